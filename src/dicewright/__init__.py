@@ -1,0 +1,88 @@
+"""Dicewright: write a dice game's rules once, then simulate it and measure its feedback."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from dicewright.errors import (
+    DefinitionError,
+    DicewrightError,
+    InputError,
+    InterpretedWarning,
+    PlayError,
+    RuleError,
+)
+from dicewright.rules.die import Die, FaceCounts
+from dicewright.rules.fields import array, per_seat
+from dicewright.rules.game import Game
+from dicewright.rules.hooks import option_check, preset
+from dicewright.rules.moves import Moves
+from dicewright.rules.options import option
+
+if TYPE_CHECKING:
+    from dicewright.analysis.comparison import Comparison, compare
+    from dicewright.analysis.feedback import Analysis, analyze
+    from dicewright.catalog import load_game
+    from dicewright.checking.checks import CheckReport, check
+    from dicewright.simulation.figures import Figure
+    from dicewright.simulation.rehearsal import Rehearsal
+    from dicewright.simulation.results import Interrupted, Simulation, simulate
+    from dicewright.simulation.transcript import Transcript, trace
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Analysis",
+    "CheckReport",
+    "Comparison",
+    "DefinitionError",
+    "DicewrightError",
+    "Die",
+    "FaceCounts",
+    "Figure",
+    "Game",
+    "InputError",
+    "InterpretedWarning",
+    "Interrupted",
+    "Moves",
+    "PlayError",
+    "Rehearsal",
+    "RuleError",
+    "Simulation",
+    "Transcript",
+    "analyze",
+    "array",
+    "check",
+    "compare",
+    "load_game",
+    "option",
+    "option_check",
+    "per_seat",
+    "preset",
+    "simulate",
+    "trace",
+]
+
+# Writing a game, or asking for --help, should not wait for NumPy and LLVM.
+_LOADED_ON_USE = {
+    "analysis.comparison": ("Comparison", "compare"),
+    "analysis.feedback": ("Analysis", "analyze"),
+    "catalog": ("load_game",),
+    "checking.checks": ("CheckReport", "check"),
+    "simulation.figures": ("Figure",),
+    "simulation.rehearsal": ("Rehearsal",),
+    "simulation.results": ("Interrupted", "Simulation", "simulate"),
+    "simulation.transcript": ("Transcript", "trace"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name == "games":
+            return importlib.import_module("dicewright.games")
+        for module, names in _LOADED_ON_USE.items():
+            if name in names:
+                return getattr(importlib.import_module(f"dicewright.{module}"), name)
+        raise AttributeError(f"module 'dicewright' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,139 @@
+"""Turn names into games and bots: `liars-dice:house,players=3`, `my_game.py`, `hold-at:limit=25`."""
+
+import importlib
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from dicewright import game_files, spelling
+from dicewright.errors import InputError
+from dicewright.rules.game import Game
+from dicewright.rules.hooks import Preset
+from dicewright.rules.options import spell_changes
+from dicewright.rules.strategies import Bot, Strategy
+
+GameLike = Game | type[Game] | str | os.PathLike[str]
+StrategyLike = str | Callable[..., Any]
+Items = list[tuple[str, str | None]]
+
+_FILE = re.compile(r"(.*?\.py)\s*(?::(.*))?", re.IGNORECASE | re.DOTALL)
+
+
+def built_in_games() -> dict[str, type[Game]]:
+    """The built-in games by name."""
+    package = importlib.import_module("dicewright.games")
+    classes = [getattr(package, name) for name in package.__all__]
+    return dict(sorted((cls._dw_schema.name, cls) for cls in classes))
+
+
+def load_game(name: GameLike) -> Game:
+    """The game that a command line would mean by `name`. A class gets its default options."""
+    if isinstance(name, Game):
+        return name
+    if isinstance(name, type) and issubclass(name, Game):
+        return name()
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"Expected a game, such as Pig(target=50) or 'pig', not {name!r}.")
+    text = os.fspath(name).strip()
+    if found := _FILE.fullmatch(text):
+        cls, items = _class_in_file(found[1], spelling.split_items(found[2] or ""))
+    else:
+        head, _, tail = text.partition(":")
+        cls, items = _built_in(head), spelling.split_items(tail)
+    game = _configure(cls, items)
+    game._dw_label = text
+    return game
+
+
+def label(game: Game) -> str:
+    """The name that a game was asked for by, or else one made from its options."""
+    changes = ",".join(spell_changes(game._dw_schema.options, game._dw_options))
+    return game._dw_label or game._dw_schema.name + (f":{changes}" if changes else "")
+
+
+def _built_in(name: str) -> type[Game]:
+    games = built_in_games()
+    if (found := spelling.match(name, games)) is not None:
+        return games[found]
+    if os.path.isfile(f"{name}.py"):
+        raise InputError(f"There is no built-in game {name!r}. Did you mean the file {name}.py?")
+    raise InputError(f"{spelling.unknown(name, games, 'game')} A game of your own is a .py file.")
+
+
+def _class_in_file(path: str, items: Items) -> tuple[type[Game], Items]:
+    classes = game_files.games_in(path)
+    for item in items:
+        if item[1] is None and (found := spelling.match(item[0], classes)):
+            return classes[found], [each for each in items if each is not item]
+    if len(classes) == 1:
+        return next(iter(classes.values())), items
+    for name, value in items:
+        if value is None and not any(_is_item(cls, name) for cls in classes.values()):
+            raise spelling.unknown(name, classes, "game", path)
+    raise InputError(
+        f"{path} holds several games: {', '.join(classes)}. "
+        f"Name one, as in {path}:{list(classes)[-1]}."
+    )
+
+
+def _is_item(cls: type[Game], name: str) -> bool:
+    return spelling.match(name, [*cls._dw_schema.presets, *cls._dw_schema.options]) is not None
+
+
+def _configure(cls: type[Game], items: Items) -> Game:
+    schema = cls._dw_schema
+    schema.require_playable()
+    presets: list[Preset] = []
+    settings: Items = []
+    for name, value in items:
+        if value is None and (found := spelling.match(name, schema.presets)):
+            presets.append(schema.presets[found])
+        elif value is None and not _is_item(cls, name):
+            known = [*schema.presets, *schema.options]
+            raise spelling.unknown(name, known, "preset or option", schema.name)
+        else:
+            settings.append((name, value))
+    values = {name: value for each in presets for name, value in each.values.items()}
+    game = cls(**values | _settings(schema.options, settings, schema.name))
+    for each in presets:
+        each.check(game._dw_options)
+    return game
+
+
+def _settings(options: Mapping[str, Any], items: Items, owner: str) -> dict[str, object]:
+    """Options by their true names. A yes-or-no option named alone means yes."""
+    values: dict[str, object] = {}
+    for name, text in items:
+        option = spelling.look_up(name, options, "option", owner)
+        if text is None and not isinstance(option.default, bool):
+            example = f"{option.name}={spelling.spell(option.default)}"
+            raise InputError(f"The option {option.name} needs a value, as in {example}.")
+        value = option.admit(True if text is None else text)
+        if values.setdefault(option.name, value) != value:
+            raise InputError(f"The option {option.name} is given twice. Keep one.")
+    return values
+
+
+def seat_bots(game: Game, strategy: StrategyLike | Sequence[StrategyLike] | None) -> list[Bot]:
+    """A bot for each seat. One strategy serves every seat; several take the seats in order."""
+    given = [strategy] if isinstance(strategy, str) or callable(strategy) else list(strategy or ())
+    bots = [_bot(game, each) for each in given] or [game._dw_schema.default_strategy.bot({})]
+    if len(bots) not in (1, game.players):
+        raise InputError(
+            f"{len(bots)} strategies were given for {game.players} "
+            f"seat{'s' * (game.players > 1)}. Give one for all seats, or one for each."
+        )
+    return bots * (game.players // len(bots))
+
+
+def _bot(game: Game, strategy: StrategyLike) -> Bot:
+    schema = game._dw_schema
+    if isinstance(strategy, str):
+        name, _, tail = strategy.partition(":")
+        chosen = spelling.look_up(name.strip(), schema.strategies, "strategy", schema.name)
+        items = spelling.split_items(tail)
+        return chosen.bot(_settings(chosen.options, items, f"The strategy {chosen.name}"))
+    if not hasattr(strategy, "__code__"):
+        raise InputError(f"A strategy is a name or a function of (game, moves), not {strategy!r}.")
+    return Strategy.of(strategy).bot({})

@@ -1,0 +1,1 @@
+"""Runs rules: the order of play, the drivers, and the compiler."""

@@ -1,0 +1,47 @@
+"""The order of play, shared by every driver, compiled and interpreted."""
+
+from dicewright.engine.primitives import begin_step
+from dicewright.errors import NoLegalMoveError
+from dicewright.rules.game import NOBODY, Game, reset_fields
+
+
+def start(game: Game) -> None:
+    """Set up a new game and find who plays first."""
+    begin_step(game)
+    reset_fields(game)
+    game._dw_seat = 0
+    game._dw_next_seat = NOBODY
+    game._dw_winner = NOBODY
+    game._dw_over = False
+    game._dw_chose = False
+    game._dw_asking = ""
+    game.setup()
+    if not game._dw_over:
+        _hand_on(game, game.players - 1)
+
+
+def take_turn(game: Game) -> int:
+    """Play one turn and pass the dice. Returns how many places to the left they went."""
+    begin_step(game)
+    game._dw_next_seat = NOBODY
+    game._dw_counted = True
+    game._dw_round_ended = False
+    game.turn()
+    return 0 if game._dw_over else _hand_on(game, game._dw_seat)
+
+
+def _hand_on(game: Game, last: int) -> int:
+    players = game.players
+    if game._dw_next_seat != NOBODY:
+        game._dw_seat = game._dw_next_seat
+        return 1 if players == 1 else (game._dw_seat - last) % players
+    seat = last
+    for places in range(1, players + 1):
+        seat = seat + 1 if seat + 1 < players else 0
+        if game.can_play(seat):
+            game._dw_seat = seat
+            return places
+    raise NoLegalMoveError(
+        "No seat can play, yet the game is not over. Call self.win(seat) or self.draw() when "
+        "that happens, or loosen can_play and still_in."
+    )

@@ -1,0 +1,344 @@
+"""The built-in functions and methods that compile, and the engine's primitives."""
+
+import collections
+import copy
+import functools
+import inspect
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from dicewright.engine import primitives
+from dicewright.engine.lowering import (
+    attributes,
+    calls,
+    comparisons,
+    lookup,
+    loops,
+    numbers,
+    prelude,
+    sequences,
+    standins,
+    state,
+)
+from dicewright.engine.lowering.code import NOTHING, Value, compose, literal, truth, whole
+from dicewright.engine.lowering.context import Context
+from dicewright.engine.lowering.image import UNKNOWN, record_fields
+from dicewright.engine.lowering.problems import NOT_FINITE, TOO_LARGE, UnsupportedError
+from dicewright.engine.lowering.types import (
+    FLOAT,
+    INT,
+    TEXT,
+    Super,
+    is_a,
+    is_iterator,
+    is_number,
+    is_tuple,
+    is_whole,
+)
+from dicewright.rules import primitives as rules_primitives
+from dicewright.rules.die import Die
+from dicewright.rules.game import reset_fields
+
+Handler = Callable[..., Value | None]
+H = TypeVar("H", bound=Handler)
+
+HANDLERS: dict[Any, Handler] = {}
+_SPLITTING: set[Handler] = set()
+
+
+def call(cx: Context, callee: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    """Call something in HANDLERS."""
+    handler = HANDLERS[callee]
+    try:
+        inspect.signature(handler).bind(cx, *arguments, **keywords)
+    except TypeError:
+        raise UnsupportedError(f"{callee.__name__}() with these arguments") from None
+    if handler in _SPLITTING:
+        return cx.split_all(arguments, lambda *each: handler(cx, *each, **keywords))
+    return handler(cx, *arguments, **keywords) or NOTHING
+
+
+def _handles(*callees: Any, split: bool = True) -> Callable[[H], H]:
+    """Register a handler. With `split`, none of its positional arguments is a union."""
+
+    def register(handler: H) -> H:
+        HANDLERS.update(dict.fromkeys(callees, handler))
+        if split:
+            _SPLITTING.add(handler)
+        return handler
+
+    return register
+
+
+def _written_as(function: Callable[..., Any]) -> Handler:
+    def handler(cx: Context, /, *arguments: Value, **keywords: Value) -> Value:
+        return calls.call_python(cx, function, *arguments, **keywords)
+
+    return handler
+
+
+HANDLERS |= {
+    callee: _written_as(function)
+    for callee, function in {
+        abs: prelude.absolute,
+        all: prelude.every,
+        any: prelude.some,
+        collections.Counter: prelude.make_counter,
+        copy.copy: prelude.shallow_copy,
+        dict: prelude.make_dict,
+        divmod: prelude.quotient_and_remainder,
+        filter: prelude.filtered,
+        int.bit_count: prelude.bit_count,
+        int.bit_length: prelude.bit_length,
+        iter: prelude.iterate,
+        list: prelude.make_list,
+        list.clear: prelude.clear,
+        list.copy: prelude.make_list,
+        list.count: prelude.count,
+        list.extend: prelude.extend,
+        list.index: prelude.index,
+        list.insert: prelude.insert,
+        list.pop: prelude.pop,
+        list.remove: prelude.remove,
+        list.reverse: prelude.reverse,
+        list.sort: prelude.sort,
+        map: prelude.mapped,
+        math.comb: prelude.combinations,
+        math.factorial: prelude.factorial,
+        math.gcd: prelude.gcd,
+        math.isfinite: prelude.is_finite,
+        math.isinf: prelude.is_infinite,
+        math.pow: prelude.float_power,
+        math.prod: prelude.product,
+        pow: prelude.raised,
+        set: prelude.make_set,
+        sorted: prelude.in_order,
+        sum: prelude.total,
+        tuple.count: prelude.count,
+        tuple.index: prelude.index,
+    }.items()
+}
+
+
+# Numbers
+
+
+@_handles(bool, split=False)
+def _bool(cx: Context, value: Value = NOTHING, /) -> Value:
+    return truth(comparisons.is_true(cx, value))
+
+
+def _rounding(name: str | None) -> Handler:
+    def handler(cx: Context, value: Value, /) -> Value:
+        if value.type != FLOAT:
+            return whole(numbers.index(cx, value))
+        word = value.word if name is None else cx.checked(name, value.word, problem=NOT_FINITE)
+        return whole(cx.checked("truncate", word, problem=TOO_LARGE))
+
+    return handler
+
+
+_handles(int, math.trunc)(_rounding(None))
+_handles(round)(_rounding("real_rint"))
+_handles(math.floor)(_rounding("real_floor"))
+_handles(math.ceil)(_rounding("real_ceil"))
+
+
+@_handles(float)
+def _float(cx: Context, value: Value, /) -> Value:
+    if isinstance(text := cx.image.known(value), str):
+        return cx.image.constant(calls.fixed(cx, text, make=float))
+    return numbers.as_float(cx, value) if is_number(value.type) else cx.fail()
+
+
+def _from_c(name: str, count: int) -> Handler:
+    def handler(cx: Context, /, *values: Value) -> Value:
+        if len(values) != count:
+            raise UnsupportedError(f"math.{name}() with {len(values)} arguments")
+        words = [_float(cx, value).word if is_number(value.type) else cx.fail() for value in values]
+        return numbers.real(cx.checked(f"real_{name}", *words, problem=NOT_FINITE))
+
+    return handler
+
+
+for _name, _count in {"sqrt": 1, "exp": 1, "log": 1, "log2": 1, "log10": 1, "fmod": 2}.items():
+    _handles(getattr(math, _name))(_from_c(_name, _count))
+
+
+def _extreme(name: str) -> Handler:
+    def handler(cx: Context, /, *values: Value, **keywords: Value) -> Value:
+        if len(values) > 1 and not keywords and all(value.type == INT for value in values):
+            words = (value.word for value in values)
+            return whole(cx.code.let(functools.reduce(lambda a, b: f"int_{name}({a}, {b})", words)))
+        if len(values) != 1 and ("default" in keywords or not values):
+            cx.fail()
+        items = values[0] if len(values) == 1 else compose(tuple, list(values))
+        return calls.call_python(cx, prelude.extreme, items, truth(name == "max"), **keywords)
+
+    return handler
+
+
+_handles(min, split=False)(_extreme("min"))
+_handles(max, split=False)(_extreme("max"))
+
+
+# Types
+
+
+@_handles(isinstance)
+def _isinstance(cx: Context, value: Value, classes: Value, /) -> Value:
+    wanted = cx.image.known_items(classes) or cx.image.known(classes)
+    try:
+        return truth(issubclass(value.type.python_class, wanted))
+    except TypeError:
+        cx.fail()
+
+
+@_handles(type)
+def _type(cx: Context, value: Value, /) -> Value:
+    if is_a(value.type, list):
+        raise UnsupportedError("type() of a list", "Use isinstance.")
+    return cx.image.constant(value.type.python_class)
+
+
+@_handles(super)
+def _super(cx: Context, owner: Value, receiver: Value, /) -> Value:
+    return compose(Super(cx.image.known(owner)), [receiver])
+
+
+@_handles(str, repr, split=False)
+def _text(cx: Context, value: Value, /) -> Value:
+    return Value(TEXT)
+
+
+@_handles(Die, split=False)
+def _die(cx: Context, /, *faces: Value) -> Value:
+    known = [cx.image.known(face) for face in faces]
+    if any(face is UNKNOWN for face in known):
+        raise UnsupportedError("making a Die during play", "Make it at the top of the file.")
+    return cx.image.constant(calls.fixed(cx, *faces, make=lambda *_: Die(*known)))
+
+
+@_handles(prelude.replace_fields)
+def _replace_fields(cx: Context, record: Value, /, **changes: Value) -> Value:
+    cls = record.type.python_class
+    parts = dict(zip(record_fields(cls) or (), record.parts, strict=True))
+    return cx.fail() if changes.keys() - parts else compose(cls, [*(parts | changes).values()])
+
+
+# Sequences and iterators
+
+
+@_handles(len)
+def _len(cx: Context, items: Value, /) -> Value:
+    return whole(sequences.length(cx, items))
+
+
+@_handles(tuple)
+def _tuple(cx: Context, items: Value, /) -> Value:
+    if is_tuple(items.type):
+        return compose(tuple, items.parts)
+    return sequences.as_tuple(calls.call_python(cx, list, items))
+
+
+@_handles(range, split=False)
+def _range(cx: Context, first: Value, stop: Value | None = None, step: Value | None = None, /) -> Value:
+    bounds = [whole(0), first] if stop is None else [first, stop]
+    words = [numbers.index(cx, each) for each in [*bounds, step or whole(1)]]
+    if not literal(words[2]):
+        cx.require(f"{words[2]} != 0")
+    return compose(standins.Range, [whole(word) for word in words])
+
+
+@_handles(enumerate, split=False)
+def _enumerate(cx: Context, iterable: Value, start: Value | None = None) -> Value:
+    return compose(enumerate, [iterable, whole(numbers.index(cx, start or whole(0)))])
+
+
+@_handles(zip)
+def _zip(cx: Context, first: Value, /, *others: Value, strict: Value = NOTHING) -> Value:
+    rest = [loops.enum_members(cx, each) or each for each in others]
+    if not all(is_a(each.type, (list, tuple, range)) for each in rest):
+        raise UnsupportedError("zip() of anything but lists after its first", "Wrap it in list().")
+    if comparisons.is_true(cx, strict) != "0":
+        if is_iterator(first.type):
+            raise UnsupportedError("a strict zip() of a generator", "Wrap it in list().")
+        for each in rest:
+            cx.require(f"{sequences.length(cx, first)} == {sequences.length(cx, each)}")
+    return compose(zip, [first, *rest])
+
+
+@_handles(reversed)
+def _reversed(cx: Context, items: Value, /) -> Value:
+    if (method := attributes.special(items, "__reversed__")) is not None:
+        return calls.call_python(cx, method, items)
+    items = loops.enum_members(cx, items) or items
+    if not is_a(items.type, (list, tuple, range)):
+        raise UnsupportedError("reversed() of anything but a list", "Wrap it in list().")
+    return compose(reversed, [items, whole(sequences.length(cx, items))])
+
+
+@_handles(next)
+def _next(cx: Context, items: Value, /, *default: Value) -> Value:
+    if not is_iterator(items.type):
+        cx.fail()
+    return calls.call_python(cx, prelude.first, items, *default)
+
+
+@_handles(list.append, split=False)
+def _append(cx: Context, items: Value, item: Value, /) -> None:
+    cx.split(items, lambda each: sequences.append(cx, each, item))
+
+
+@_handles(prelude.shorten)
+def _shorten(cx: Context, items: Value, length: Value, /) -> None:
+    sequences.resizable(cx, items)
+    cx.code.line(f"set_length(m, {items.word}, {length.word})")
+
+
+@_handles(prelude.unordered)
+def _unordered(cx: Context, items: Value, /) -> Value:
+    return items.parts[0] if is_a(items.type, (set, frozenset)) else items
+
+
+# The engine's primitives
+
+
+@_handles(rules_primitives.find, split=False)
+def _find(cx: Context, items: Value, wanted: Value, /) -> Value:
+    return lookup.find(cx, items, wanted)
+
+
+@_handles(rules_primitives.act_as, split=False)
+def _act_as(cx: Context, game: Value, role: Value, function: Value, /, *arguments: Value) -> Value:
+    with cx.setting(role=int(role.word)):
+        return calls.call(cx, function, list(arguments), {})
+
+
+@_handles(reset_fields)
+def _reset_fields(cx: Context, game: Value, /) -> None:
+    state.reset(cx)
+
+
+@_handles(primitives.begin_step)
+def _begin_step(cx: Context, game: Value, /) -> None:
+    cx.code.line(f"begin_step(m, {cx.site()})")
+
+
+@_handles(primitives.is_compiled)
+def _is_compiled(cx: Context, /) -> Value:
+    return truth(True)
+
+
+def _on_words(name: str) -> Handler:
+    def handler(cx: Context, a: Value, b: Value, /) -> Value:
+        assert is_whole(a.type)
+        assert is_whole(b.type)
+        return whole(cx.code.let(f"{name}({a.word}, {b.word})"))
+
+    return handler
+
+
+for _name in ("wrap_add", "wrap_multiply", "shift_in_zeros", "scale"):
+    _handles(getattr(primitives, _name))(_on_words(_name))

@@ -1,0 +1,267 @@
+"""Where lowering has got to, and the ways in which generated code branches and fails."""
+
+import ast
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from dicewright.engine.lowering.code import (
+    NOTHING,
+    Block,
+    Code,
+    Failure,
+    Nested,
+    Unreachable,
+    Value,
+    literal,
+)
+from dicewright.engine.lowering.image import Image
+from dicewright.engine.lowering.problems import RAISES, Problem, UnsupportedError
+from dicewright.engine.lowering.source import Source
+from dicewright.engine.lowering.types import Cell, Composite, Inference, Table, Type, Union, join
+from dicewright.errors import Location
+from dicewright.rules.primitives import RULES
+
+if TYPE_CHECKING:
+    from dicewright.engine.lowering.layout import Layout
+    from dicewright.engine.lowering.scopes import Scope
+
+Arm = Callable[[], Value | None]
+
+
+@dataclass
+class Notes:
+    """What earlier passes learnt about one function, called with one set of types."""
+
+    cells: dict[Hashable, Cell] = field(default_factory=dict)
+    checked: set[Hashable] = field(default_factory=set)  # variables that may have no value
+    replaces: dict[Type, None] = field(default_factory=dict)  # field lists that it assigns whole
+    is_recursive: bool = False
+
+
+@dataclass
+class Function:
+    """A generated function."""
+
+    name: str
+    routine: Hashable
+    types: tuple[Type, ...]
+    notes: Notes
+    result: Cell
+    code: Code = field(default_factory=Code)
+    scopes: list["Scope"] = field(default_factory=list)
+    held: list[Value] = field(default_factory=list)  # values in use that no variable names
+    jumps: list[tuple[int, str | None]] = field(default_factory=list)  # where `break` goes
+    parameters: list[str] = field(default_factory=list)
+    size: int = 0  # in lines, with those of the callees inlined into it
+    is_inlined: bool = False
+
+
+class Context:
+    """The state of lowering one program."""
+
+    scope: "Scope"
+
+    def __init__(self, image: Image, inference: Inference, layout: "Layout") -> None:
+        self.image = image
+        self.inference = inference
+        self.layout = layout
+        self.notes: dict[Hashable, Notes] = {}
+        self.made: dict[Hashable, Any] = {}
+        self._sources: dict[FunctionType, Source] = {}
+        self.begin_pass()
+
+    def begin_pass(self) -> None:
+        """Forget the code written so far, and keep the types."""
+        self.inference.round += 1
+        self.inference.stale = False
+        self.functions: dict[Hashable, Function] = {}
+        self.finished: list[Function] = []
+        self.stack: list[Function] = []
+        self.running: list[Hashable] = []
+        self.sites: dict[Problem, int] = {}
+        self.location: Location | None = None
+        self.node: ast.AST | None = None
+        self.role = RULES
+
+    @property
+    def function(self) -> Function:
+        """The function being written."""
+        return self.stack[-1]
+
+    @property
+    def code(self) -> Code:
+        """Its body."""
+        return self.stack[-1].code
+
+    def source(self, function: FunctionType) -> Source:
+        """A Python function's source."""
+        if function not in self._sources:
+            self._sources[function] = Source(function)
+        return self._sources[function]
+
+    def cell(self, notes: Notes, key: Hashable) -> Cell:
+        """The cell that `key` had in the last pass."""
+        if key not in notes.cells:
+            notes.cells[key] = Cell(self.inference)
+        return notes.cells[key]
+
+    @contextmanager
+    def setting(self, **values: Any) -> Iterator[None]:
+        """Change the scope, role, node or location for a while."""
+        before = {name: getattr(self, name, None) for name in values}
+        vars(self).update(values)
+        try:
+            yield
+        except UnsupportedError as error:
+            if error.problem.location is None:
+                error.problem = error.problem.at(self.location)
+            raise
+        finally:
+            vars(self).update(before)
+
+    def at(self, node: ast.expr | ast.stmt) -> Any:
+        """Lower this node next. The engine's own lines count as the line that called them."""
+        source = self.scope.source
+        location = self.location if source.is_engine else Location(source.file, node.lineno)
+        return self.setting(node=node, location=location)
+
+    @contextmanager
+    def holding(self, *values: Value) -> Iterator[None]:
+        """Note values that will be used after the code written within."""
+        held = self.function.held
+        held.extend(values)
+        try:
+            yield
+        finally:
+            del held[len(held) - len(values) :]
+
+    def site(self, problem: Problem = RAISES) -> int:
+        """The number by which compiled code reports this problem at this line."""
+        return self.sites.setdefault(problem.at(self.location), len(self.sites))
+
+    def fail(self, problem: Problem = RAISES) -> NoReturn:
+        """Leave the game to the interpreter from here."""
+        self.code.stop(Failure(self.site(problem)))
+
+    def require(self, condition: str, problem: Problem = RAISES) -> None:
+        """Fail unless `condition` holds."""
+        if literal(condition) == 0:
+            self.fail(problem)
+        if literal(condition) is None:
+            self.code.line(f"require(m, {self.site(problem)}, {condition})")
+
+    def checked(self, operation: str, *words: str | int, problem: Problem = RAISES) -> str:
+        """Call an intrinsic that may fail."""
+        return self.code.let(f"{operation}(m, {', '.join(map(str, (self.site(problem), *words)))})")
+
+    def either(self, condition: str, then: Arm, otherwise: Arm = lambda: None) -> Value:
+        """Lower an if and its else. An arm that cannot run is not even read."""
+        if (settled := literal(condition)) is not None:
+            return (then() if settled else otherwise()) or NOTHING
+        return self._branch([(condition, then), (f"not ({condition})", otherwise)])
+
+    def split(self, value: Value, lower: Callable[[Value], Value | None]) -> Value:
+        """Lower something once for each member of a value's type."""
+        if not isinstance(value.type, Union):
+            return lower(value) or NOTHING
+        if not value.type.members:
+            self.fail()
+        tag, *words = value.words
+        arms: list[tuple[str, Arm]] = []
+        for position, member in enumerate(value.type.members):
+            narrowed = Value(member, tuple(words[: member.width]))
+            if literal(tag) == position:
+                return lower(narrowed) or NOTHING
+            arms.append((f"{tag} == {position}", lambda each=narrowed: lower(each)))  # type: ignore[misc]
+        return self._branch(arms)
+
+    def split_all(self, values: Sequence[Value], lower: Callable[..., Value | None]) -> Value:
+        """Lower something once for each combination of members."""
+        if not values:
+            return lower() or NOTHING
+        return self.split(
+            values[0], lambda first: self.split_all(values[1:], lambda *rest: lower(first, *rest))
+        )
+
+    def _branch(self, arms: list[tuple[str, Arm]]) -> Value:
+        """Lower arms of which exactly one runs, and merge what they yield."""
+        code, before = self.code, self.code.assigned
+        blocks, results, assigned = [], [], []
+        for condition, arm in arms:
+            blocks.append((condition, block := Block()))
+            code.assigned = set(before)
+            with code.writing(block):
+                try:
+                    results.append((block, arm() or NOTHING))
+                    assigned.append(code.assigned)
+                except Unreachable:
+                    pass
+        code.assigned = set.intersection(*assigned) if assigned else before
+        result = self._merge(results) if results else None
+        self._write_arms(blocks)
+        if result is None:
+            raise Unreachable
+        return result
+
+    def _merge(self, results: list[tuple[Block, Value]]) -> Value:
+        if all(value == results[0][1] for _, value in results):
+            return results[0][1]
+        merged = join(*(value.type for _, value in results))
+        names = tuple(self.code.name() for _ in range(merged.width))
+        for block, value in results:
+            with self.code.writing(block):
+                self.code.assign(names, self.convert(value, merged))
+        return Value(merged, names)
+
+    def _write_arms(self, blocks: list[tuple[str, Block]]) -> None:
+        failures = [b[0] for _, b in blocks if len(b) == 1 and isinstance(b[0], Failure)]
+        working = [(condition, b) for condition, b in blocks if not (b and b[0] in failures)]
+        if failures and not working:
+            self.code.block.append(failures[0])
+            return
+        if failures:
+            allowed = " | ".join(f"({condition})" for condition, _ in working)
+            self.code.line(f"require(m, {failures[0].site}, {allowed})")
+        if len(working) == 1:
+            self.code.block.extend(working[0][1])
+            return
+        written = [(condition, block) for condition, block in working if block]
+        for position, (condition, block) in enumerate(written):
+            keyword = "elif" if position else "if"
+            header = "else:" if position == len(working) - 1 else f"{keyword} {condition}:"
+            self.code.block.append(Nested(header, block))
+
+    def convert(self, value: Value, wider: Type) -> Value:
+        """The same value, laid out as a type that its own was joined into."""
+        if value.type == wider:
+            return value
+        if isinstance(value.type, Union):
+            return self.split(value, lambda member: self.convert(member, wider))
+        if isinstance(wider, Union):
+            position = [member.family for member in wider.members].index(value.type.family)
+            words = (str(position), *self.convert(value, wider.members[position]).words)
+            return Value(wider, words + ("0",) * (wider.width - len(words)))
+        if isinstance(wider, Table):
+            return Value(wider, value.extent)
+        assert isinstance(wider, Composite), (value.type, wider)
+        parts = map(self.convert, value.parts, wider.parts)
+        return Value(wider, tuple(word for part in parts for word in part.words))
+
+    def put(self, cell: Cell, value: Value) -> Value:
+        """Widen a cell for a value, and lay the value out as the cell's type."""
+        return self.convert(value, cell.widen(value.type))
+
+    def load(self, region: str, at: Callable[[int], str], of: Type) -> Value:
+        """Read a value whose word number n is at the address `at(n)`."""
+        if isinstance(of, Union) and not of.members:
+            self.fail()
+        words = (self.code.let(f"get_{region}(m, {at(n)})") for n in range(of.width))
+        return Value(of, tuple(words))
+
+    def store(self, region: str, at: Callable[[int], str], value: Value) -> None:
+        """Write a value likewise."""
+        for n, word in enumerate(value.words):
+            self.code.line(f"set_{region}(m, {at(n)}, {word})")

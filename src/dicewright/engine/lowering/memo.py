@@ -1,0 +1,53 @@
+"""Lower `functools.cache`: remember a pure function's latest results in a table."""
+
+from typing import Any
+
+from dicewright.engine.lowering import calls
+from dicewright.engine.lowering.code import Value, address
+from dicewright.engine.lowering.context import Context, Notes
+from dicewright.engine.lowering.problems import UnsupportedError
+from dicewright.engine.lowering.types import NEVER, NONE, Scalar, Type, Union, contains, is_tuple
+
+_ENTRIES = 1 << 13
+# Small neighbouring keys, the usual kind, never share an entry under this polynomial hash.
+_SPREAD = 61
+
+
+def call(cx: Context, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    """Call a cached function. An entry is a used flag, the arguments, then the result."""
+    given = [*arguments, *keywords.values()]
+    key = function, tuple(keywords), tuple(value.type for value in given)
+    cell = cx.cell(cx.notes.setdefault(key, Notes()), "result")
+    result = cell.read()
+    _require_plain(*key[2], result)
+    words = ["1", *(word for value in given for word in value.words)]
+    stride = len(words) + result.width
+    start = cx.image.reserve((key, stride), _ENTRIES * stride)
+    mixed = "0"
+    for word in words[1:]:
+        mixed = f"wrap_add(wrap_multiply({mixed}, {_SPREAD}), {word})"
+    entry = cx.code.let(address(start, f"({mixed} & {_ENTRIES - 1})", stride))
+
+    def compute() -> Value:
+        value = cx.put(cell, calls.call_python(cx, function, *arguments, **keywords))
+        stored = Value(value.type, (*words, *value.words))
+        cx.store("memo", lambda n: address(entry, offset=n), stored)
+        return value
+
+    def recall() -> Value:
+        return cx.load("memo", lambda n: address(entry, offset=len(words) + n), result)
+
+    if result == NEVER:
+        return compute()
+    held = (f"(get_memo(m, {address(entry, offset=n)}) == {w})" for n, w in enumerate(words))
+    return cx.either(f"likely({' & '.join(held)})", recall, compute)
+
+
+def _require_plain(*types: Type) -> None:
+    def is_other(of: Type) -> bool:
+        return not (isinstance(of, Scalar | Union) or of == NONE or is_tuple(of))
+
+    if any(contains(of, is_other) for of in types):
+        raise UnsupportedError(
+            "a cached function of anything but numbers, enums and short tuples", "Remove the cache."
+        )

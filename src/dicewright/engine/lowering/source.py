@@ -1,0 +1,174 @@
+"""Find the syntax tree of a running function, and the names that it binds and uses."""
+
+import __future__
+
+import ast
+import builtins
+import functools
+import linecache
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from types import CodeType, FunctionType
+from typing import Any
+
+from dicewright import frames
+from dicewright.engine.lowering.problems import UnsupportedError
+from dicewright.errors import Location
+
+Routine = ast.FunctionDef | ast.Lambda
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+
+
+class Source:
+    """A Python function's syntax, and the module and closure in which its names are found."""
+
+    def __init__(self, function: FunctionType) -> None:
+        self.function = function
+        self.file = function.__code__.co_filename
+        self.is_engine = frames.is_engine(self.file)
+        self.node = _find_node(function)
+
+    def look_up(self, name: str) -> Any:
+        """The value of a name that is not local. Raises KeyError if it has none."""
+        function = self.function
+        if name in function.__code__.co_freevars:
+            cell = (function.__closure__ or ())[function.__code__.co_freevars.index(name)]
+            try:
+                return cell.cell_contents
+            except ValueError:
+                raise KeyError(name) from None
+        return function.__globals__[name] if name in function.__globals__ else vars(builtins)[name]
+
+
+def _find_node(function: FunctionType) -> Routine:
+    code = function.__code__
+    for _ in range(2):
+        text = "".join(linecache.getlines(code.co_filename, function.__globals__))
+        if (node := _match(code, text)) is not None:
+            return node
+        linecache.checkcache(code.co_filename)
+    raise UnsupportedError(
+        f"{function.__qualname__}, whose source is missing or has changed since it was loaded,",
+        "Save the rules in a file or notebook cell, and load them again.",
+        Location(code.co_filename, code.co_firstlineno),
+    )
+
+
+def _match(code: CodeType, text: str) -> Routine | None:
+    """The definition in `text` that compiles to exactly `code`: an edited file must not pass."""
+    flags = code.co_flags & __future__.annotations.compiler_flag
+    if code not in _compiled(text, flags, False) and code not in _compiled(text, flags, True):
+        return None
+    found = _routines(text).get((code.co_name, code.co_firstlineno), [])
+    if len(found) > 1:
+        spans = set(code.co_positions())
+        found = [node for node in found if isinstance(node, ast.Lambda) and _span(node.body) in spans]
+    return found[0] if len(found) == 1 else None
+
+
+def _span(node: ast.expr) -> tuple[int | None, ...]:
+    return node.lineno, node.end_lineno, node.col_offset, node.end_col_offset
+
+
+@functools.lru_cache(maxsize=64)
+def _parse(text: str) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except SyntaxError:
+        return ast.Module([], [])
+
+
+@functools.lru_cache(maxsize=64)
+def _routines(text: str) -> dict[tuple[str, int], list[Routine]]:
+    found: dict[tuple[str, int], list[Routine]] = {}
+    for node in ast.walk(_parse(text)):
+        if isinstance(node, ast.FunctionDef):
+            line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
+            found.setdefault((node.name, line), []).append(node)
+        elif isinstance(node, ast.Lambda):
+            found.setdefault(("<lambda>", node.lineno), []).append(node)
+    return found
+
+
+@functools.lru_cache(maxsize=64)
+def _compiled(text: str, flags: int, one_by_one: bool) -> set[CodeType]:
+    """Every code object in a text, compiled whole, or a statement at a time as IPython does."""
+    tree = _parse(text)
+    pending = []
+    for module in [ast.Module([each], []) for each in tree.body] if one_by_one else [tree]:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                pending.append(compile(module, "", "exec", flags, dont_inherit=True))
+        except SyntaxError:
+            continue
+    found = set()
+    while pending:
+        found.add(code := pending.pop())
+        pending.extend(each for each in code.co_consts if isinstance(each, CodeType))
+    return found
+
+
+def parameters(node: Routine) -> list[str]:
+    """The names of a function's parameters."""
+    given = node.args
+    every = [*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg]
+    return [each.arg for each in every if each is not None]
+
+
+def body_of(node: Routine) -> list[ast.stmt]:
+    """A function's statements, without its docstring."""
+    if isinstance(node, ast.Lambda):
+        return [ast.copy_location(ast.Return(node.body), node.body)]
+    return node.body[1:] if ast.get_docstring(node) is not None else node.body
+
+
+def bound_names(*nodes: ast.AST) -> Counter[str]:
+    """The names that these nodes assign in their own scope, and in how many places."""
+    return Counter(name for node in nodes for name in _bound(node))
+
+
+def _bound(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+        yield node.id
+    elif isinstance(node, ast.FunctionDef | ast.MatchAs | ast.MatchStar) and node.name:
+        yield node.name
+    if isinstance(node, ast.comprehension):
+        yield from bound_names(node.iter, *node.ifs)
+    elif not isinstance(node, Routine):
+        for child in ast.iter_child_nodes(node):
+            yield from _bound(child)
+
+
+def walrus_names(node: ast.AST) -> list[str]:
+    """The names assigned with `:=` anywhere within a node."""
+    return [each.target.id for each in ast.walk(node) if isinstance(each, ast.NamedExpr)]
+
+
+def free_names(node: Routine | Comprehension) -> list[str]:
+    """The names that a function or comprehension takes from around it when it runs."""
+    inside: list[ast.AST]
+    if isinstance(node, Routine):
+        inside = [*body_of(node)]
+        own = {*parameters(node), *bound_names(*inside)}
+    else:
+        first = node.generators[0]
+        inside = [*first.ifs, *(each for each in ast.iter_child_nodes(node) if each is not first)]
+        own = set(bound_names(*(each.target for each in node.generators)))
+    return list(dict.fromkeys(name for each in inside for name in _used(each) if name not in own))
+
+
+def _used(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Name):
+        yield node.id
+    elif isinstance(node, Routine):
+        for default in [*node.args.defaults, *filter(None, node.args.kw_defaults)]:
+            yield from _used(default)
+        yield from free_names(node)
+    elif isinstance(node, Comprehension):
+        yield from _used(node.generators[0].iter)
+        yield from free_names(node)
+    else:
+        for child in ast.iter_child_nodes(node):
+            yield from _used(child)

@@ -1,0 +1,113 @@
+"""Have Numba compile lowered source into an object file. Only this step imports Numba.
+
+Numba turns each function into LLVM code on its own, and they are linked and optimised here once.
+Left to itself it would optimise and assemble every callee again inside each caller, which more
+than doubles the wait.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import llvmlite.binding as llvm
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, compiler, compiler_lock, registry
+
+from dicewright.engine.native import arithmetic, intrinsics, loader
+from dicewright.engine.native.intrinsics import POINTER, WORD, Writer
+
+
+class _Function:
+    """One lowered function, as its decorator describes it."""
+
+    def __init__(self, python: Any, parameters: int, results: int, inline: bool) -> None:
+        self.python, self.name, self.inline = python, python.__name__, inline
+        self.is_being_translated = False
+        self.arguments = (POINTER, *[types.int64] * parameters)
+        self.result = types.UniTuple(types.int64, results) if results > 1 else types.int64
+
+    def call(self, context: Any, builder: Any, operands: Any) -> tuple[Any, Any]:
+        """Write a call by name. Returns its status and its result."""
+        of = context.call_conv.get_function_type(self.result, self.arguments)
+        if self.is_being_translated:
+            callee = builder.function
+        else:
+            callee = cgutils.get_or_insert_function(builder.module, of, self.name)
+        outcome: tuple[Any, Any] = context.call_conv.call_function(
+            builder, callee, self.result, self.arguments, operands
+        )
+        return outcome
+
+    def write_call(self, w: Writer, *operands: Any) -> Any:
+        status, result = self.call(w.context, w.b, operands)
+        w.stop_if(status.is_error)
+        return result
+
+
+def build(source: str) -> bytes:
+    """Compile a lowered program. The object file exports `loader.ENTRY` and needs only libc."""
+    functions: list[_Function] = []
+
+    def declare(*shape: Any) -> Callable[[Any], Any]:
+        def replace(python: Any) -> Any:
+            functions.append(made := _Function(python, *shape))
+            return intrinsics.define(made.name, made.result(*made.arguments), made.write_call)
+
+        return replace
+
+    namespace = intrinsics.NAMESPACE | {"function": declare, "__name__": "lowered"}
+    exec(compile(source, "<lowered rules>", "exec"), namespace)
+    with compiler_lock.global_compiler_lock:
+        own = llvm.create_context()
+        module = llvm.parse_assembly(_entry(functions[-1]), own)
+        for function in functions:
+            module.link_in(_translate(function, own))
+        return _emit(module, {each.name for each in functions if each.inline})
+
+
+def _translate(function: _Function, own: Any) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
+    flags.nrt, flags.error_model = False, "numpy"
+    target = registry.cpu_target
+    contexts = target.typing_context, target.target_context
+    function.is_being_translated = True
+    made = compiler.compile_extra(
+        *contexts, function.python, function.arguments, function.result, flags, {}
+    )
+    function.is_being_translated = False
+    module = llvm.parse_assembly(made.library.get_llvm_str(), own)
+    module.get_function(made.fndesc.llvm_func_name).name = function.name
+    return module
+
+
+def _entry(function: _Function) -> str:
+    """A C function around the outermost lowered one."""
+    context = registry.cpu_target.target_context
+    module = context.create_module("entry")
+    of = ir.FunctionType(WORD, [context.get_argument_type(each) for each in function.arguments])
+    entry = ir.Function(module, of, loader.ENTRY)
+    builder = ir.IRBuilder(entry.append_basic_block())
+    status, result = function.call(context, builder, entry.args)
+    builder.ret(builder.select(status.is_error, WORD(loader.STOPPED), result))
+    return str(module)
+
+
+def _emit(module: Any, inlined: set[str]) -> bytes:
+    for symbol in [*module.functions, *module.global_variables]:
+        if symbol.name != loader.ENTRY and not symbol.is_declaration:
+            symbol.linkage = "internal"
+        if symbol.name in inlined:
+            symbol.add_function_attribute("alwaysinline")
+    module.verify()
+    machine = loader.target_machine()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    # A game's lists are too short for vector loops to pay for their own setting up.
+    tuning.loop_vectorization = False
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    # Calling a symbol that the loader cannot find would crash the process.
+    wanted = {each.name for each in module.functions if each.is_declaration}
+    missing = {name for name in wanted if not name.startswith("llvm.")} - set(arithmetic.FROM_C)
+    assert not missing, missing
+    return bytes(machine.emit_object(module))

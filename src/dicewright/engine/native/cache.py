@@ -1,0 +1,70 @@
+"""Keep compiled rules on disk. A cache that is damaged or cannot be written costs only time."""
+
+import contextlib
+import functools
+import hashlib
+import os
+from importlib import metadata
+from pathlib import Path
+
+import platformdirs
+
+from dicewright.engine import memory
+from dicewright.engine.native import loader
+from dicewright.files import write_atomically
+
+MOST_ENTRIES = 500
+_SUFFIX = ".rules"
+
+
+def folder() -> Path:
+    """Where compiled rules are kept: DICEWRIGHT_CACHE, or the system's place for caches."""
+    chosen = os.environ.get("DICEWRIGHT_CACHE")
+    return Path(chosen) if chosen else platformdirs.user_cache_path("dicewright", appauthor=False)
+
+
+def key(source: str) -> str:
+    """A name for the machine code of a lowered source, on this processor with these tools.
+
+    Constants are either spelt out in the source or supplied as data at every run, so an edit
+    anywhere that changes the code also changes the key.
+    """
+    return hashlib.sha256(_toolchain() + source.encode()).hexdigest()
+
+
+@functools.cache
+def _toolchain() -> bytes:
+    versions = [metadata.version(name) for name in ("numba", "llvmlite")]
+    digest = hashlib.sha256(repr((versions, loader.processor())).encode())
+    for file in [Path(memory.__file__), *sorted(Path(__file__).parent.glob("*.py"))]:
+        digest.update(file.read_bytes())
+    return digest.digest()
+
+
+def _seal(name: str, object_code: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + object_code).digest()
+
+
+def read(name: str) -> bytes | None:
+    """The object code stored under a key, if it is there and whole."""
+    path = folder() / (name + _SUFFIX)
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    seal, object_code = stored[:32], stored[32:]
+    if seal != _seal(name, object_code):
+        return None
+    with contextlib.suppress(OSError):
+        path.touch()
+    return object_code
+
+
+def write(name: str, object_code: bytes) -> None:
+    """Store object code, and drop the entries unused for longest beyond MOST_ENTRIES."""
+    with contextlib.suppress(OSError):
+        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(folder() / (name + _SUFFIX), _seal(name, object_code) + object_code)
+        entries = sorted(folder().glob("*" + _SUFFIX), key=lambda path: path.stat().st_mtime)
+        for path in entries[:-MOST_ENTRIES]:
+            path.unlink()

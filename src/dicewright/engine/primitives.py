@@ -1,0 +1,36 @@
+"""Engine operations that the compiler translates directly instead of reading their source."""
+
+from dicewright.rules.game import Game
+
+_WORD = 2**64
+_SIGN = 2**63
+
+
+def is_compiled() -> bool:
+    """Whether the caller is running as machine code."""
+    return False
+
+
+def begin_step(game: Game) -> None:
+    """Start a turn's budgets: temporary memory, and patience with loops."""
+    game.__dict__["_dw_steps"] = game.__dict__.get("_dw_steps", 0) + 1
+
+
+def wrap_add(a: int, b: int) -> int:
+    """Add as a signed 64-bit register does."""
+    return (a + b + _SIGN) % _WORD - _SIGN
+
+
+def wrap_multiply(a: int, b: int) -> int:
+    """Multiply as a signed 64-bit register does."""
+    return (a * b + _SIGN) % _WORD - _SIGN
+
+
+def shift_in_zeros(bits: int, places: int) -> int:
+    """Shift 64 bits right by 1 to 63 places."""
+    return (bits % _WORD) >> places
+
+
+def scale(bits: int, n: int) -> int:
+    """Read 64 bits as a fraction of 1, and take that much of `n`, rounded down."""
+    return (bits % _WORD) * n >> 64

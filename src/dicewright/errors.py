@@ -1,0 +1,89 @@
+"""Everything that Dicewright raises or warns of."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Location:
+    """A line of someone's rules."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}"
+
+
+class DicewrightError(Exception):
+    """The base of every error whose message is written for a person."""
+
+
+class InputError(DicewrightError, ValueError):
+    """A name, value or file was refused."""
+
+
+class DefinitionError(InputError):
+    """A game's class, or one of its strategies, is declared wrongly."""
+
+
+class RuleError(DicewrightError):
+    """Rules or a bot did something that no game may do."""
+
+
+class NoLegalMoveError(RuleError):
+    """Play is stuck: `choose` had nothing to offer, or no seat can play."""
+
+
+class PeekError(RuleError):
+    """A bot read another seat's secret."""
+
+
+class EndlessTurnError(RuleError):
+    """One call of `turn` or `setup` did not return."""
+
+    def __str__(self) -> str:
+        return (
+            "This turn never ends. Give its loop a way out, or write each pass of the loop "
+            "as a turn that calls pass_to(self.seat)."
+        )
+
+
+class PlayError(DicewrightError):
+    """One game of a run failed. `cause` is what the rules raised, at `frames`."""
+
+    def __init__(
+        self, cause: BaseException, frames: tuple[Location, ...], seed: int, number: int
+    ) -> None:
+        super().__init__(cause, frames, seed, number)
+        self.cause = cause
+        self.frames = frames
+        self.seed = seed
+        self.number = number
+
+    @property
+    def location(self) -> Location | None:
+        """The innermost line of the rules that was running."""
+        return self.frames[-1] if self.frames else None
+
+    @property
+    def reason(self) -> str:
+        """What went wrong, without the place."""
+        return describe(self.cause)
+
+    def __str__(self) -> str:
+        place = f"{self.location}: " if self.location else ""
+        return (
+            f"{place}{self.reason}\nTo replay that game, give dicewright.trace the same game "
+            f"and strategies, with seed={self.seed}, number={self.number}."
+        )
+
+
+class InterpretedWarning(UserWarning):
+    """Rules ran interpreted, which is slow, because part of them does not compile."""
+
+
+def describe(error: BaseException) -> str:
+    """Word an exception for a message: ours speak for themselves, Python's need their name."""
+    if isinstance(error, DicewrightError):
+        return str(error)
+    return f"{type(error).__name__}: {error}" if str(error) else type(error).__name__

@@ -1,0 +1,50 @@
+"""Tell a designer's code from the engine's and Python's, so that messages point at theirs."""
+
+import functools
+import os
+import sysconfig
+import traceback
+from types import ModuleType
+
+from dicewright.errors import Location
+
+_PACKAGE = os.path.dirname(__file__) + os.sep
+_GAMES = os.path.join(_PACKAGE, "games", "")
+_CHANCE = ("random.", "_random.", "secrets.", "uuid.", "time.", "numpy.random.")
+
+
+def is_engine(file: str) -> bool:
+    """Whether a file is part of Dicewright, other than a built-in game."""
+    return file.startswith(_PACKAGE) and not file.startswith(_GAMES)
+
+
+@functools.cache
+def is_standard(file: str) -> bool:
+    """Whether a file belongs to Python's standard library."""
+    if file.startswith("<frozen "):
+        return True
+    return file.startswith(sysconfig.get_path("stdlib")) and "-packages" not in file
+
+
+def is_rules(file: str) -> bool:
+    """Whether a file may hold someone's rules."""
+    return not is_engine(file) and not is_standard(file)
+
+
+def rules_frames(error: BaseException) -> tuple[Location, ...]:
+    """The lines of rules that were running when `error` was raised, outermost first."""
+    return tuple(
+        Location(frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if is_rules(frame.f_code.co_filename)
+    )
+
+
+def is_chance(obj: object) -> bool:
+    """Whether a module, function or object is a source of chance other than a game's dice."""
+    if isinstance(obj, ModuleType):
+        name = obj.__name__
+    else:
+        owner = getattr(obj, "__self__", None) or obj
+        name = getattr(obj, "__module__", None) or type(owner).__module__
+    return obj is os.urandom or f"{name}.".startswith(_CHANCE)

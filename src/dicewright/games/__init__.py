@@ -1,0 +1,10 @@
+"""The built-in games. Each uses only Dicewright's public names, so any may be copied and changed."""
+
+from dicewright.games.chutes_and_ladders import ChutesAndLadders
+from dicewright.games.first_to_six import FirstToSix
+from dicewright.games.lcr import LCR
+from dicewright.games.liars_dice import LiarsDice
+from dicewright.games.over_under import OverUnder
+from dicewright.games.pig import Pig
+
+__all__ = ["LCR", "ChutesAndLadders", "FirstToSix", "LiarsDice", "OverUnder", "Pig"]

@@ -1,0 +1,208 @@
+"""Liar's Dice."""
+
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from dicewright import Game, array, option, option_check, per_seat, preset
+
+MOST_PLAYERS, MOST_DICE, MOST_SIDES, MOST_HOUSE_DICE = 6, 20, 20, 40
+
+
+class Bid(NamedTuple):
+    """At least `quantity` of all the dice show `face`."""
+
+    quantity: int
+    face: int
+
+
+class Call(Enum):
+    LIAR = auto()
+
+
+Move = Bid | Call
+
+NO_BID = Bid(0, 0)
+EVERY_MOVE: tuple[Move, ...] = (
+    Call.LIAR,
+    *(
+        Bid(quantity, face)
+        for quantity in range(1, MOST_PLAYERS * MOST_DICE + MOST_HOUSE_DICE + 1)
+        for face in range(1, MOST_SIDES + 1)
+    ),
+)
+
+
+class Wild(Enum):
+    ONES = auto()
+    TOP = auto()
+    NONE = auto()
+
+
+class RaiseRule(Enum):
+    STANDARD = auto()  # More dice of any face, or as many of a higher face.
+    SUM = auto()  # Quantity times face must rise.
+
+
+class Opener(Enum):
+    LOSER = auto()
+    WINNER = auto()
+    NEXT = auto()
+
+
+@preset(
+    "house",
+    "Four house rules against the snowball",
+    players=4,
+    dice=7,
+    house_dice=7,
+    comeback=2,
+    at_most={"players": 4},
+)
+@preset("duel", "The research benchmark", players=2, dice=1, wild=Wild.TOP, bid_wild=True, rounds=1)
+class LiarsDice(Game):
+    """Bid on everyone's hidden dice, or call the last bid a lie. The last with dice wins.
+
+    A bid claims that at least so many of all the dice show a face; wild dice count as any face.
+    Each player raises or challenges. Then all dice are shown, and whoever was wrong loses one.
+    """
+
+    players: int = option(4, low=2, high=MOST_PLAYERS)
+    dice: int = option(5, low=1, high=MOST_DICE, help="Dice each player starts with")
+    sides: int = option(6, low=2, high=MOST_SIDES, help="Sides of each die")
+    wild: Wild = option(Wild.ONES, help="Which face is wild")
+    bid_wild: bool = option(False, help="The wild face can be bid")
+    raise_rule: RaiseRule = option(RaiseRule.STANDARD, help="What counts as a higher bid")
+    house_dice: int = option(
+        0, low=0, high=MOST_HOUSE_DICE, help="Dice in an open cup, which every bid must beat"
+    )
+    comeback: int = option(0, low=0, help="Dice won back by a right challenge on one's last die")
+    opener: Opener = option(Opener.LOSER, help="Who opens the round after a challenge")
+    rounds: int = option(0, low=0, high=1, help="1 stops after one challenge; 0 plays to the end")
+
+    held: list[int] = per_seat(dice)
+    # By face: how many of these dice count towards a bid on it, wild ones included.
+    hand: list[list[int]] = per_seat(array(sides + 1, 0), secret=True)
+    cup: list[int] = array(sides + 1, 0)
+    in_play: int = 0
+    bid: Bid = NO_BID
+    bidder: int = 0
+    opened_by: int = 0
+
+    def setup(self) -> None:
+        self.start_round(0)
+
+    def turn(self) -> None:
+        within_reach = EVERY_MOVE[: 1 + self.in_play * MOST_SIDES]
+        move = self.choose(within_reach, where=self.is_legal, ask="Raise the bid, or call liar?")
+        if isinstance(move, Bid):
+            self.bid = move
+            self.bidder = self.seat
+        else:
+            self.challenge()
+
+    def start_round(self, opener: int) -> None:
+        for seat in range(self.players):
+            self.shake(self.hand[seat], self.held[seat], seen_by=seat)
+        self.shake(self.cup, self.house_dice)
+        self.in_play = sum(self.held) + self.house_dice
+        self.bid = NO_BID
+        while not self.still_in(opener):
+            opener = self.left(opener)
+        self.opened_by = self.bidder = opener
+        self.pass_to(opener)
+
+    def shake(self, cup: list[int], dice: int, seen_by: int | None = None) -> None:
+        rolled = self.roll_counts(dice, self.sides, seen_by=seen_by)
+        wild = self.wild_face()
+        for face in range(1, self.sides + 1):
+            cup[face] = rolled[face] + (rolled[wild] if face != wild else 0)
+
+    def wild_face(self) -> int:
+        """The wild face, or 0 if there is none."""
+        return 1 if self.wild is Wild.ONES else self.sides if self.wild is Wild.TOP else 0
+
+    def is_legal(self, move: Move) -> bool:
+        if not isinstance(move, Bid):
+            return self.bid != NO_BID
+        return self.can_bid(move.face) and self.least_raise(move.face) <= move.quantity <= self.in_play
+
+    def can_bid(self, face: int) -> bool:
+        return face <= self.sides and (self.bid_wild or face != self.wild_face())
+
+    def least_raise(self, face: int) -> int:
+        """The smallest quantity of a face that beats both the standing bid and the house cup."""
+        if self.raise_rule is RaiseRule.SUM:
+            quantity = self.bid.quantity * self.bid.face // face + 1
+        else:
+            quantity = self.bid.quantity + (0 if face > self.bid.face else 1)
+        return max(quantity, self.cup[face] + 1)
+
+    def challenge(self) -> None:
+        self.reveal()
+        shown = self.cup[self.bid.face] + sum(hand[self.bid.face] for hand in self.hand)
+        if shown >= self.bid.quantity:
+            winner, loser = self.bidder, self.seat
+        else:
+            winner, loser = self.seat, self.bidder
+            if self.held[winner] == 1:
+                self.held[winner] = min(1 + self.comeback, self.dice)
+        self.held[loser] -= 1
+        self.end_round()
+
+        if self.rounds == 1 or self.held[winner] == sum(self.held):
+            self.win(winner)
+        elif self.opener is Opener.NEXT:
+            self.start_round(self.left(self.opened_by))
+        else:
+            self.start_round(loser if self.opener is Opener.LOSER else winner)
+
+    def still_in(self, seat: int) -> bool:
+        return self.held[seat] > 0
+
+    def standing(self, seat: int) -> int:
+        return self.held[seat]
+
+    @option_check
+    def one_round_is_for_two(self) -> str | None:
+        if self.rounds == 1 and self.players != 2:
+            return f"rounds=1 is for two players, not {self.players}. Set players=2 or rounds=0."
+        return None
+
+
+TIE = 1e-12  # Chances this close count as equal.
+
+
+@LiarsDice.strategy
+def cautious(game: LiarsDice, moves: list[Move]) -> Move:
+    """Make the likeliest raise, unless the standing bid is likelier to be false. Never bluffs."""
+    best, best_chance = NO_BID, -1.0
+    for face in range(1, game.sides + 1):
+        bid = Bid(game.least_raise(face), face)
+        if game.can_bid(face) and bid.quantity <= game.in_play:
+            chance = chance_of(game, bid)
+            if chance > best_chance + TIE or (chance >= best_chance - TIE and bid < best):
+                best, best_chance = bid, chance
+    if game.bid != NO_BID and 1 - chance_of(game, game.bid) > best_chance + TIE:
+        return Call.LIAR
+    return best
+
+
+def chance_of(game: LiarsDice, bid: Bid) -> float:
+    """The chance that a bid is met, for the seat to play."""
+    needed = bid.quantity - game.hand[game.seat][bid.face] - game.cup[bid.face]
+    hidden = game.in_play - game.house_dice - game.held[game.seat]
+    helpful_faces = 1 if game.wild_face() in (0, bid.face) else 2
+    return at_least(needed, hidden, helpful_faces, game.sides)
+
+
+@cache
+def at_least(needed: int, dice: int, faces: int, sides: int) -> float:
+    """The chance that `needed` or more of the dice show one of `faces` given faces."""
+    if needed <= 0:
+        return 1.0
+    if needed > dice:
+        return 0.0
+    hit = faces / sides
+    if_hit = at_least(needed - 1, dice - 1, faces, sides)
+    return hit * if_hit + (1 - hit) * at_least(needed, dice - 1, faces, sides)

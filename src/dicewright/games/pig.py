@@ -1,0 +1,43 @@
+"""Pig."""
+
+from enum import IntEnum
+
+from dicewright import Game, option, per_seat
+
+
+class Move(IntEnum):
+    ROLL, HOLD = range(2)
+
+
+class Pig(Game):
+    """Roll as often as you dare, then hold to bank the total. A 1 loses it.
+
+    Reaching the target, counting the total not yet banked, wins at once.
+    """
+
+    players: int = option(2, low=2, high=6)
+    target: int = option(100, low=1, help="The score that wins")
+
+    score: list[int] = per_seat(0)
+    total: int = 0
+
+    def turn(self) -> None:
+        if self.total > 0 and self.choose([Move.ROLL, Move.HOLD]) == Move.HOLD:
+            self.score[self.seat] += self.total
+            self.total = 0
+        elif (face := self.roll(6)) == 1:
+            self.total = 0
+        else:
+            self.total += face
+            if self.score[self.seat] + self.total >= self.target:
+                self.win(self.seat)
+            self.pass_to(self.seat)
+
+    def standing(self, seat: int) -> int:
+        return self.score[seat]
+
+
+@Pig.strategy
+def hold_at(game: Pig, moves: list[Move], limit: int = 20) -> Move:
+    """Roll until the total reaches the limit."""
+    return Move.HOLD if game.total >= limit else Move.ROLL

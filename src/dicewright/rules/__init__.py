@@ -1,0 +1,1 @@
+"""What a game is written with: Game, options, fields, dice and strategies."""

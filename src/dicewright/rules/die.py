@@ -1,0 +1,156 @@
+"""Dice, and what a handful of them shows."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, Generic, TypeVar, overload
+
+from dicewright.errors import DefinitionError, RuleError
+from dicewright.rules.primitives import find
+
+F = TypeVar("F", bound=Hashable)
+
+MOST_SIDES = 10**9
+MOST_SIDES_COUNTED = 10**5
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Die(Generic[F]):
+    """A die with the given faces, each equally likely. Repeat a face to make it likelier."""
+
+    _faces: list[F]
+    _distinct: list[F]
+    _places: list[int]  # for each side, where its face stands in `_distinct`
+
+    @overload
+    def __init__(self, faces: list[F] | range, /) -> None: ...
+    @overload
+    def __init__(self, *faces: F) -> None: ...
+    def __init__(self, *faces: Any) -> None:
+        if len(faces) == 1 and (type(faces[0]) is tuple or isinstance(faces[0], list | range)):
+            faces = tuple(faces[0])
+        if len(faces) == 0 or (len(faces) == 1 and type(faces[0]) is int):
+            raise DefinitionError(
+                "A Die lists its faces, as in Die(1, 1, 2, 3). For an ordinary die, give roll() "
+                "the number of sides: self.roll(6)."
+            )
+        # Dice marked from one enum count their faces alike, so code need not ask which it holds.
+        kind = type(faces[0])
+        is_enum = issubclass(kind, Enum) and all(face in list(kind) for face in faces)
+        distinct = list(kind if is_enum and len(set(map(type, faces))) == 1 else dict.fromkeys(faces))
+        places = {face: place for place, face in enumerate(distinct)}
+        self.__dict__.update(
+            _faces=list(faces), _distinct=distinct, _places=[places[face] for face in faces]
+        )
+
+    @property
+    def faces(self) -> tuple[F, ...]:
+        """The faces, side by side."""
+        return tuple(self._faces)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Die) and self._faces == other._faces
+
+    def __hash__(self) -> int:
+        return hash(self.faces)
+
+    def __repr__(self) -> str:
+        return f"Die({', '.join(map(repr, self.faces))})"
+
+    # Drivers number a die's sides from 0, and count its distinct faces by place.
+
+    def _sides(self) -> int:
+        return len(self._faces)
+
+    def _face(self, side: int) -> F:
+        return self._faces[side]
+
+    def _kinds(self) -> int:
+        return len(self._distinct)
+
+    def _kind(self, place: int) -> F:
+        return self._distinct[place]
+
+    def _place_of_side(self, side: int) -> int:
+        return self._places[side]
+
+    def _place_of_face(self, face: object) -> int:
+        return find(self._distinct, face)
+
+
+@dataclass(frozen=True)
+class Numbered:
+    """An ordinary die, 1 to `sides`. It answers like a Die without listing its faces."""
+
+    sides: int
+
+    def _sides(self) -> int:
+        return self.sides
+
+    def _face(self, side: int) -> int:
+        return side + 1
+
+    def _kinds(self) -> int:
+        return self.sides
+
+    def _kind(self, place: int) -> int:
+        return place + 1
+
+    def _place_of_side(self, side: int) -> int:
+        return side
+
+    def _place_of_face(self, face: object) -> int:
+        return face - 1 if isinstance(face, int) and 1 <= face <= self.sides else -1
+
+
+AnyDie = Die[Any] | Numbered
+
+
+def as_die(die: object) -> AnyDie:
+    """Check what the rules asked to roll."""
+    if isinstance(die, Die):
+        return die
+    if not isinstance(die, int) or not 1 <= die <= MOST_SIDES:
+        raise RuleError(
+            f"Cannot roll {die!r}. Give a Die, or a number of sides from 1 to {MOST_SIDES:,}."
+        )
+    return Numbered(int(die))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FaceCounts(Mapping[F, int]):
+    """How many dice show each face: 0 for a face that none shows, which is not among the keys."""
+
+    _die: AnyDie
+    _counts: list[int]
+
+    def __getitem__(self, face: object) -> int:
+        return self._counts[place] if (place := self._die._place_of_face(face)) >= 0 else 0
+
+    def __contains__(self, face: object) -> bool:
+        return self[face] > 0
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self._die._kind(place) for place, count in enumerate(self._counts) if count)
+
+    def __len__(self) -> int:
+        return len(self._counts) - self._counts.count(0)
+
+    def get(self, face: object, default: Any = 0, /) -> Any:
+        """How many dice show `face`, or `default` if none does."""
+        return self[face] or default
+
+    def keys(self) -> list[F]:  # type: ignore[override]
+        """The faces shown."""
+        return list(self)
+
+    def values(self) -> list[int]:  # type: ignore[override]
+        """How many dice show each of `keys()`."""
+        return [count for count in self._counts if count]
+
+    def items(self) -> list[tuple[F, int]]:  # type: ignore[override]
+        """Each face shown, with its count."""
+        return [(face, self[face]) for face in self]
+
+    def __repr__(self) -> str:
+        return repr(dict(self.items()))

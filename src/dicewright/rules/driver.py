@@ -1,0 +1,48 @@
+"""Who answers a game's questions.
+
+Rolling and choosing are the only places where a game branches, so the driver decides what kind
+of run it is: sampling answers at random, replay from a record, enumeration in every way in turn.
+"""
+
+from typing import Any, NoReturn
+
+from dicewright.errors import RuleError
+from dicewright.rules.die import AnyDie
+from dicewright.rules.moves import Moves
+
+
+class Stateful:
+    """An engine object whose attributes compiled code reads and writes as data."""
+
+
+class Driver(Stateful):
+    """The questions a driver answers. This one has no answers: its game is not being played."""
+
+    def roll(self, game: Any, die: AnyDie, seen_by: int | None) -> int:
+        """The side that comes up, from 0."""
+        _not_playing()
+
+    def roll_counts(self, game: Any, dice: int, die: AnyDie, seen_by: int | None) -> list[int]:
+        """How many of `dice` dice show each of the die's distinct faces."""
+        counts = [0] * die._kinds()
+        for _ in range(dice):
+            counts[die._place_of_side(self.roll(game, die, seen_by))] += 1
+        return counts
+
+    def choose(self, game: Any, moves: Moves[Any]) -> object:
+        """The move that the seat to play makes. The caller checks that it is legal."""
+        _not_playing()
+
+    def any_move(self, game: Any, moves: Moves[Any]) -> object:
+        """A uniformly drawn move, for a bot."""
+        return moves[game.roll(len(moves)) - 1]
+
+    def reveal(self, game: Any) -> None:
+        """Every secret roll so far becomes public."""
+
+
+def _not_playing() -> NoReturn:
+    raise RuleError(
+        "This game is not being played, so nobody can roll or choose. Use dicewright.simulate, "
+        "or dicewright.Rehearsal to play it with scripted dice."
+    )

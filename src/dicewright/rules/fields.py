@@ -1,0 +1,136 @@
+"""Fields: a game's state, as its class declares it."""
+
+import math
+import typing
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
+
+from dicewright.errors import DefinitionError
+from dicewright.rules import kinds
+from dicewright.rules.kinds import Kinds
+from dicewright.rules.options import Amount, Option, value_of
+
+T = TypeVar("T")
+
+MOST_ITEMS = 1_000_000
+PLAYERS = Option(0, name="players")
+
+
+@dataclass(frozen=True)
+class Array:
+    """What `array` and `per_seat` leave in a class body."""
+
+    size: Amount | int
+    item: object
+    secret: bool = False
+
+
+def array(size: int, item: T) -> list[T]:
+    """Declare a list of `size` items, each starting as `item`. The size may be an option."""
+    if isinstance(size, bool) or not isinstance(size, int | Amount):
+        raise DefinitionError(f"array({size!r}, ...) needs a size first: a number or an option.")
+    return cast(list[T], Array(size, item))
+
+
+def per_seat(item: T, *, secret: bool = False) -> list[T]:
+    """Declare a list with an item for each seat. A secret item is seen by its own seat alone."""
+    return cast(list[T], Array(PLAYERS, item, secret))
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """One named piece of state: a single item, or nested lists of `shape`."""
+
+    name: str
+    kinds: Kinds
+    shape: tuple[Amount | int, ...]
+    capacity: tuple[int, ...]  # the shape when every option is at its `high`
+    secret: bool
+    declared: object
+
+    def sizes(self, options: Mapping[str, Any]) -> tuple[int, ...]:
+        """The shape under these options."""
+        return tuple(max(0, value_of(size, options)) for size in self.shape)
+
+    def first_value(self, options: Mapping[str, Any]) -> Any:
+        """What the field holds before `setup`."""
+        return build(self.declared, options)
+
+
+def build(declared: object, options: Mapping[str, Any]) -> Any:
+    """The value that a declaration stands for under these options."""
+    if isinstance(declared, Array):
+        return [build(declared.item, options) for _ in range(value_of(declared.size, options))]
+    if isinstance(declared, list):
+        return [build(item, options) for item in declared]
+    return value_of(declared, options)
+
+
+def declare(
+    name: str, declared: object, annotation: object, options: Mapping[str, Option]
+) -> Field | None:
+    """Make a field of a class attribute; None if its value is of no kind that state holds."""
+    shape = _shape(name, declared)
+    if shape is None:
+        return None
+    defaults = {each.name: each.default for each in options.values()}
+    for _ in shape:
+        annotation = next(iter(typing.get_args(annotation)), None)
+    held = kinds.from_annotation(annotation)
+    values = [value_of(item, defaults) for item in _items(declared)]
+    if held is None and all(value is None for value in values):
+        return None
+    for value in values:
+        if held is None or not held.holds(value):
+            own = kinds.from_value(value)
+            if own is None:
+                return None
+            held = own if held is None else held | own
+    assert held is not None
+    capacity = tuple(_capacity(name, size, options) for size in shape)
+    if math.prod(capacity) > MOST_ITEMS:
+        raise DefinitionError(
+            f"The field {name} could hold {math.prod(capacity):,} items; the limit is "
+            f"{MOST_ITEMS:,}. Make it smaller, or lower high= on the options that size it."
+        )
+    secret = isinstance(declared, Array) and declared.secret
+    return Field(name, held, shape, capacity, secret, declared)
+
+
+def _shape(name: str, declared: object) -> tuple[Amount | int, ...] | None:
+    if isinstance(declared, Array):
+        if isinstance(declared.item, Array) and declared.item.secret:
+            raise DefinitionError(f"In the field {name}, put secret=True on the outer per_seat.")
+        inner = _shape(name, declared.item)
+        return None if inner is None else (declared.size, *inner)
+    if isinstance(declared, list):
+        shapes = {_shape(name, item) for item in declared}
+        inner = shapes.pop() if len(shapes) == 1 else None
+        return None if inner is None else (len(declared), *inner)
+    return ()
+
+
+def _items(declared: object) -> Iterator[object]:
+    if isinstance(declared, Array | list):
+        for item in [declared.item] if isinstance(declared, Array) else declared:
+            yield from _items(item)
+    else:
+        yield declared
+
+
+def _capacity(name: str, size: Amount | int, options: Mapping[str, Option]) -> int:
+    highs = {}
+    for option in size.names() if isinstance(size, Amount) else []:
+        if option not in options or type(options[option].default) is not int:
+            raise DefinitionError(
+                f"The size of the field {name} must be a whole number, or a whole-number option "
+                "of the same game."
+            )
+        if (high := options[option].high) is None:
+            raise DefinitionError(
+                f"The option {option} sizes the field {name}, so it needs an upper limit. "
+                f"Add one: {option}: int = option({options[option].default}, high=...)."
+            )
+        highs[option] = int(high)
+    return max(0, int(value_of(size, highs)))

@@ -1,0 +1,283 @@
+"""The class that every game inherits from.
+
+The methods here are compiled along with a game's own, so they keep to the Python subset.
+"""
+
+import copy
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, ClassVar, TypeVar, overload
+
+from dicewright import spelling
+from dicewright.errors import DefinitionError, InputError, NoLegalMoveError, RuleError
+from dicewright.rules import fields, state
+from dicewright.rules.die import MOST_SIDES_COUNTED, AnyDie, Die, FaceCounts, as_die
+from dicewright.rules.driver import Driver, Stateful
+from dicewright.rules.moves import Moves
+from dicewright.rules.options import admit_all
+from dicewright.rules.primitives import FILTER, RULES
+from dicewright.rules.schema import MOST_PLAYERS, RESERVED, UNSET, Schema
+from dicewright.rules.strategies import Strategy
+
+F = TypeVar("F", bound=Hashable)
+M = TypeVar("M")
+G = TypeVar("G", bound="Game")
+S = TypeVar("S", bound=Callable[..., Any])
+
+NOBODY = -1
+
+
+class Game(Stateful):
+    """A game's rules. Declare options and fields in the class body, and write `turn`.
+
+    Calling the class settles its options: `Pig(target=50)`.
+    """
+
+    players: int
+
+    _dw_schema: ClassVar[Schema]
+    _dw_options: dict[str, Any]
+    _dw_sizes: dict[str, tuple[int, ...]]
+    _dw_label: str
+    _dw_driver: Driver
+    _dw_role: int
+    _dw_seat: int
+    _dw_next_seat: int
+    _dw_winner: int
+    _dw_over: bool
+    _dw_counted: bool
+    _dw_round_ended: bool
+    _dw_chose: bool
+    _dw_asking: str
+
+    # What a game writes
+
+    def setup(self) -> None:
+        """Prepare the table, once, before the first turn."""
+
+    def turn(self) -> None:
+        """Play one turn for `self.seat`."""
+
+    def standing(self, seat: int) -> float:
+        """How well a seat is doing: more is better. Feedback is measured on this."""
+        raise RuleError(f"{type(self).__name__} has no standing. Add def standing(self, seat).")
+
+    def still_in(self, seat: int) -> bool:
+        """Whether a seat has not been knocked out."""
+        return True
+
+    def can_play(self, seat: int) -> bool:
+        """Whether a seat takes its turn when the dice come round."""
+        return self.still_in(seat)
+
+    # Where things stand
+
+    @property
+    def seat(self) -> int:
+        """Whose turn it is, counting from 0."""
+        return self._dw_seat
+
+    @property
+    def asking(self) -> str:
+        """The `ask` of the latest `choose`."""
+        return self._dw_asking
+
+    def left(self, seat: int) -> int:
+        """The neighbour who sits next in the order of play."""
+        return (seat + 1) % self.players
+
+    def right(self, seat: int) -> int:
+        """The neighbour who sits before in the order of play."""
+        return (seat - 1) % self.players
+
+    # Chance and choice
+
+    @overload
+    def roll(self, die: int = 6, *, seen_by: int | None = None) -> int: ...
+    @overload
+    def roll(self, die: Die[F], *, seen_by: int | None = None) -> F: ...
+    def roll(self, die: Any = 6, *, seen_by: int | None = None) -> Any:
+        """Roll a Die, or an ordinary die of so many sides."""
+        rolled = _checked_die(self, die, seen_by)
+        return rolled._face(self._dw_driver.roll(self, rolled, seen_by))
+
+    @overload
+    def roll_counts(
+        self, n: int, die: int = 6, *, seen_by: int | None = None
+    ) -> FaceCounts[int]: ...
+    @overload
+    def roll_counts(self, n: int, die: Die[F], *, seen_by: int | None = None) -> FaceCounts[F]: ...
+    def roll_counts(self, n: int, die: Any = 6, *, seen_by: int | None = None) -> FaceCounts[Any]:
+        """Roll `n` dice at once, and count how many show each face."""
+        rolled = _checked_die(self, die, seen_by)
+        if not isinstance(n, int) or n < 0:
+            raise RuleError(f"Cannot roll {n!r} dice. Give a whole number, 0 or more.")
+        if rolled._kinds() > MOST_SIDES_COUNTED:
+            raise RuleError(f"roll_counts takes up to {MOST_SIDES_COUNTED:,} faces. Use roll.")
+        return FaceCounts(rolled, self._dw_driver.roll_counts(self, n, rolled, seen_by))
+
+    def reveal(self) -> None:
+        """Show everyone the rolls made with `seen_by`."""
+        self._dw_driver.reveal(self)
+
+    def choose(
+        self, moves: Iterable[M], *, where: Callable[[M], object] | None = None, ask: str = ""
+    ) -> M:
+        """Have the seat to play pick one of `moves` for which `where` holds."""
+        self._dw_asking = ask
+        self._dw_chose = True
+        candidates = moves if isinstance(moves, (list, tuple, range)) else list(moves)
+        offered: Moves[M] = Moves(self, candidates, where)
+        picked = self._dw_driver.choose(self, offered)
+        place = offered._place(picked)
+        if place < 0:
+            raise illegal_move(self, offered, picked)
+        return offered._candidates[place]
+
+    # The course of the game
+
+    def pass_to(self, seat: int) -> None:
+        """Name who plays next. In `setup`, name who starts."""
+        self._dw_next_seat = _checked_seat(self, seat)
+
+    def uncounted(self) -> None:
+        """Mark this call of `turn` as bookkeeping: it is no turn and belongs to no round."""
+        self._dw_counted = False
+
+    def end_round(self) -> None:
+        """End the round when this turn returns."""
+        self._dw_round_ended = True
+
+    def win(self, seat: int) -> None:
+        """End the game, when this turn returns, with `seat` as the winner."""
+        self._dw_winner = _checked_seat(self, seat)
+        self._dw_over = True
+
+    def draw(self) -> None:
+        """End the game, when this turn returns, with no winner."""
+        self._dw_winner = NOBODY
+        self._dw_over = True
+
+    # Bots
+
+    @overload
+    @classmethod
+    def strategy(cls, function: S, /) -> S: ...
+    @overload
+    @classmethod
+    def strategy(cls, *, default: bool = False) -> Callable[[S], S]: ...
+    @classmethod
+    def strategy(cls, function: Any = None, /, *, default: bool = False) -> Any:
+        """Register a bot for this game. The first is the default, unless one says it is."""
+        if cls is Game:
+            raise DefinitionError("Register a strategy with your own class: @MyGame.strategy.")
+
+        def register(function: S) -> S:
+            made = Strategy.of(function, default)
+            cls._dw_schema.own_strategies[made.name] = made
+            return function
+
+        return register if function is None else register(function)
+
+    # Python's side of a game; none of it is compiled
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        cls._dw_schema = Schema(cls, Game)
+
+    def __init__(self, **options: object) -> None:
+        if type(self) is Game:
+            raise DefinitionError("Game has no rules. Write a class that inherits from it.")
+        schema = self._dw_schema
+        schema.require_playable()
+        values = admit_all(schema.options, options, schema.name)
+        spelling.count("players", values["players"], 1, MOST_PLAYERS)
+        self.__dict__.update(
+            values,
+            _dw_options=values,
+            _dw_sizes={name: field.sizes(values) for name, field in schema.fields.items()},
+            _dw_label="",
+            _dw_driver=Driver(),
+            _dw_role=RULES,
+            _dw_seat=0,
+            _dw_next_seat=NOBODY,
+            _dw_winner=NOBODY,
+            _dw_over=False,
+            _dw_counted=True,
+            _dw_round_ended=False,
+            _dw_chose=False,
+            _dw_asking="",
+        )
+        reset_fields(self)
+        for name in schema.option_checks:
+            if problem := getattr(self, name)():
+                raise InputError(str(problem))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if self._dw_role != RULES:
+            state.require_rules(self, name)
+        if (field := self._dw_schema.fields.get(name)) is not None:
+            value = state.admit(self, field, value)
+        elif name in self._dw_options:
+            raise RuleError(
+                f"{name} is an option, so it is fixed during a game. Copy it into a field in "
+                "setup, and change that."
+            )
+        elif name in RESERVED:
+            repair = "Call self.pass_to(seat)." if name == "seat" else "Choose another name."
+            raise RuleError(f"self.{name} is Dicewright's own and cannot be assigned. {repair}")
+        object.__setattr__(self, name, value)
+
+    def __repr__(self) -> str:
+        options = ", ".join(f"{name}={spelling.plain(v)!r}" for name, v in self._dw_options.items())
+        return f"{type(self).__name__}({options})"
+
+
+def reset_fields(game: Game) -> None:
+    """Give every field its first value, and forget whatever else the last game left."""
+    schema, options, values = game._dw_schema, game._dw_options, game.__dict__
+    for name in [name for name in values if not name.startswith("_dw_") and name not in options]:
+        del values[name]
+    for name, field in schema.fields.items():
+        values[name] = state.admit(game, field, field.first_value(options))
+    for name, declared in schema.loose.items():
+        if declared is not UNSET:
+            values[name] = fields.build(copy.deepcopy(declared), options)
+
+
+def fresh_copy(game: G, driver: Driver) -> G:
+    """The same rules and options at a new table, so that playing leaves `game` untouched."""
+    made = type(game)(**game._dw_options)
+    made._dw_driver = driver
+    return made
+
+
+def illegal_move(game: Game, offered: Moves[Any], picked: object) -> RuleError:
+    """The error for an answer that is not among the moves."""
+    if not offered:
+        return no_legal_move(game)
+    legal = list(offered)
+    shown = ", ".join(map(repr, legal[:6])) + (", ..." if len(legal) > 6 else "")
+    repair = "A strategy must return one of its moves." if picked is None else "Pick one of them."
+    return RuleError(f"Seat {game.seat + 1} chose {picked!r}, but the moves are {shown}. {repair}")
+
+
+def no_legal_move(game: Game) -> NoLegalMoveError:
+    """The error for a `choose` with nothing to offer."""
+    return NoLegalMoveError(
+        f"Seat {game.seat + 1} has no legal move. Test for that before calling choose, or offer "
+        "a move that is always allowed, such as passing."
+    )
+
+
+def _checked_seat(game: Game, seat: int) -> int:
+    if not isinstance(seat, int) or not 0 <= seat < game.players:
+        raise RuleError(f"There is no seat {seat!r}: seats run from 0 to {game.players - 1}.")
+    return int(seat)
+
+
+def _checked_die(game: Game, die: object, seen_by: int | None) -> AnyDie:
+    if game._dw_role == FILTER:
+        raise RuleError("A where= filter may not roll dice. Roll first, then choose.")
+    if seen_by is not None:
+        _checked_seat(game, seen_by)
+    return as_die(die)

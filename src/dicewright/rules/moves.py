@@ -1,0 +1,69 @@
+"""The moves on offer, as a strategy sees them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from dicewright.rules.primitives import FILTER, act_as, find
+
+M = TypeVar("M")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Moves(Sequence[M]):
+    """A read-only list of the legal moves. `where` runs only on those that someone looks at."""
+
+    _game: Any
+    _candidates: Sequence[M]
+    _where: Callable[[M], object] | None
+
+    def _allows(self, move: M) -> bool:
+        return self._where is None or bool(act_as(self._game, FILTER, self._where, move))
+
+    def _place(self, move: object) -> int:
+        """Where a legal move stands among the candidates; -1 for any other."""
+        place = find(self._candidates, move)
+        return place if place >= 0 and self._allows(self._candidates[place]) else -1
+
+    def __contains__(self, move: object) -> bool:
+        return self._place(move) >= 0
+
+    def __iter__(self) -> Iterator[M]:
+        return (move for move in self._candidates if self._allows(move))
+
+    def __reversed__(self) -> Iterator[M]:
+        return (move for move in reversed(self._candidates) if self._allows(move))
+
+    def __bool__(self) -> bool:
+        return any(True for _ in self)
+
+    def __len__(self) -> int:
+        return len(self._candidates) if self._where is None else sum(1 for _ in self)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(self)[index]
+        if self._where is None:
+            return self._candidates[index]
+        skip = index if index >= 0 else index + len(self)
+        for move in self:
+            if skip == 0:
+                return move
+            skip -= 1
+        raise IndexError(f"there is no move {index} among {len(self)}")
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == other
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def index(self, move: object) -> int:  # type: ignore[override]
+        """The position of `move` among the legal moves."""
+        return list(self).index(move)  # type: ignore[arg-type]
+
+    def count(self, move: object) -> int:
+        """How many times `move` is offered."""
+        return list(self).count(move)  # type: ignore[arg-type]
+
+    def __repr__(self) -> str:
+        return repr(list(self))

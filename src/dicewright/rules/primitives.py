@@ -1,0 +1,28 @@
+"""Operations that the compiler translates directly instead of reading their source."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# Who is running. Rules may do anything; a `where` filter reads everything and changes nothing;
+# a bot changes nothing and reads only what its seat can see.
+RULES, FILTER, BOT = range(3)
+
+
+def act_as(game: Any, role: int, function: Callable[..., T], *arguments: object) -> T:
+    """Call `function` with the rights of `role`."""
+    state = game.__dict__
+    before, state["_dw_role"] = state["_dw_role"], role
+    try:
+        return function(*arguments)
+    finally:
+        state["_dw_role"] = before
+
+
+def find(items: Sequence[object], wanted: object) -> int:
+    """The first position of `wanted`, or -1. Compiled, constant time for constant `items`."""
+    try:
+        return items.index(wanted)
+    except ValueError:
+        return -1

@@ -1,0 +1,168 @@
+"""What a game's class declares: its options, fields, presets and strategies."""
+
+import inspect
+import sys
+import typing
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from dicewright import spelling
+from dicewright.errors import DefinitionError, InputError
+from dicewright.rules import fields
+from dicewright.rules.die import Die
+from dicewright.rules.fields import Array, Field
+from dicewright.rules.hooks import Preset
+from dicewright.rules.options import Amount, Option
+from dicewright.rules.strategies import RANDOM, Strategy
+
+RESERVED = frozenset(
+    {"setup", "turn", "uncounted", "roll", "roll_counts", "reveal", "choose", "asking", "win"}
+    | {"draw", "pass_to", "seat", "left", "right", "standing", "still_in", "can_play"}
+    | {"end_round", "strategy", "option", "per_seat", "array"}
+)
+MOST_PLAYERS = 1000
+UNSET = object()
+
+
+class Schema:
+    """Everything declared by one game class and those it inherits from."""
+
+    def __init__(self, cls: type, base: type) -> None:
+        self.cls = cls
+        self.name = spelling.kebab(cls.__name__)
+        self.options: dict[str, Option] = {}
+        self.fields: dict[str, Field] = {}
+        self.loose: dict[str, object] = {}  # state of a kind that only the interpreter holds
+        self.own_presets: dict[str, Preset] = {}
+        self.own_strategies: dict[str, Strategy] = {}
+        self._owners = [owner for owner in reversed(cls.__mro__) if owner not in base.__mro__]
+        self._read_class()
+
+    def _read_class(self) -> None:
+        state: dict[str, tuple[object, object]] = {}
+        for owner in self._owners:
+            for name, value, annotation in _declarations(owner):
+                if name in RESERVED or name.startswith("_dw_"):
+                    raise DefinitionError(
+                        f"{owner.__name__} has a field or option named {name!r}, which Dicewright "
+                        f"itself uses. Rename it, for instance to my_{name}."
+                    )
+                if isinstance(value, Option) and value.name == name:
+                    self.options[name] = value.declared(name, annotation)
+                    state.pop(name, None)
+                elif value is UNSET and (name in state or name in self.options):
+                    continue
+                elif name in self.options or name == "players":
+                    self._set_default(name, value)
+                else:
+                    state[name] = value, annotation or state.get(name, (None, None))[1]
+        if "players" in self.options:
+            self._declare(state)
+
+    def _set_default(self, name: str, value: Any) -> None:
+        """A plain value gives an inherited option a new default, or fixes the table size."""
+        inherited = self.options.get(name)
+        if inherited is None or inherited.low == inherited.high is not None:
+            inherited = Option(value, value, value, name=name)
+        try:
+            self.options[name] = replace(inherited, default=inherited.admit(value)).declared(name)
+        except (InputError, TypeError) as error:
+            raise DefinitionError(f"{self.cls.__name__} sets {name} wrongly: {error}") from None
+
+    def _declare(self, state: dict[str, tuple[object, object]]) -> None:
+        for name, (value, annotation) in state.items():
+            field = None if value is UNSET else fields.declare(name, value, annotation, self.options)
+            if field is not None:
+                self.fields[name] = field
+            elif isinstance(value, Array) and value.secret:
+                raise DefinitionError(
+                    f"The secret field {name} must hold numbers, bools, enums or arrays of them, "
+                    "as in per_seat(array(5, 0), secret=True)."
+                )
+            else:
+                self.loose[name] = value
+
+    def _ancestors(self) -> list["Schema"]:
+        return [vars(owner)["_dw_schema"] for owner in self._owners if "_dw_schema" in vars(owner)]
+
+    @property
+    def presets(self) -> dict[str, Preset]:
+        """The game's presets, inherited ones first."""
+        return {name: each for up in self._ancestors() for name, each in up.own_presets.items()}
+
+    @property
+    def strategies(self) -> dict[str, Strategy]:
+        """The game's strategies, inherited ones first, and `random`."""
+        own = {name: each for up in self._ancestors() for name, each in up.own_strategies.items()}
+        return own | {"random": own.get("random", RANDOM)}
+
+    @property
+    def default_strategy(self) -> Strategy:
+        """The last strategy marked as the default, or else the first one."""
+        strategies = list(self.strategies.values())
+        return next((each for each in reversed(strategies) if each.is_default), strategies[0])
+
+    @property
+    def option_checks(self) -> list[str]:
+        """The names of the methods marked `@option_check`."""
+        marked = (
+            name
+            for owner in self._owners
+            for name, value in vars(owner).items()
+            if inspect.isfunction(value) and hasattr(value, "_dw_option_check")
+        )
+        return list(dict.fromkeys(marked))
+
+    def defines(self, method: str) -> bool:
+        """Whether the game has its own version of one of Game's methods."""
+        return any(method in vars(owner) for owner in self._owners)
+
+    def require_playable(self) -> None:
+        """Refuse a class that lacks what every game needs. Base classes may."""
+        name = self.cls.__name__
+        if self.defines("__init__"):
+            raise DefinitionError(
+                f"{name} defines __init__. Declare options and fields in the class body, and "
+                "prepare the table in setup(self)."
+            )
+        if "players" not in self.options or type(self.options["players"].default) is not int:
+            raise DefinitionError(
+                f"{name} does not say how many play. Add players: int = option(2, low=2, high=6), "
+                "or players = 1 for a fixed number."
+            )
+        if not self.defines("turn"):
+            raise DefinitionError(f"{name} has no rules yet. Add a method: def turn(self).")
+
+
+def _declarations(owner: type) -> Iterator[tuple[str, object, object]]:
+    """The name, value and annotation of each option and field in one class body."""
+    annotations = inspect.get_annotations(owner)
+    for name in dict.fromkeys([*annotations, *vars(owner)]):
+        value = vars(owner).get(name, UNSET)
+        annotation = _resolve(annotations.get(name), owner)
+        if not name.startswith("__") and name != "_abc_impl" and _is_state(name, value, annotation):
+            yield name, value, annotation
+
+
+def _is_state(name: str, value: object, annotation: object) -> bool:
+    if isinstance(value, Amount | Array):
+        return True
+    if callable(value) or hasattr(value, "__get__") or isinstance(value, Schema):
+        return False
+    if name == "players":
+        return True
+    constant = (typing.get_origin(annotation) or annotation) in (typing.ClassVar, typing.Final)
+    if constant or name.isupper():
+        return False
+    return annotation is not None or not (isinstance(value, Die) or type(value) is tuple)
+
+
+def _resolve(annotation: object, owner: type) -> object:
+    if not isinstance(annotation, str):
+        return annotation
+    module = sys.modules.get(owner.__module__)
+    try:
+        return eval(annotation, vars(module) if module else {}, dict(vars(owner)))
+    except Exception:  # An annotation may name anything; the field's first value then decides.
+        return None

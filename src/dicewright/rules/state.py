@@ -1,0 +1,126 @@
+"""Fields at run time in the interpreter: lists that keep their size, type and secrets."""
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from dicewright.errors import PeekError, RuleError
+from dicewright.rules.fields import Field
+from dicewright.rules.primitives import BOT, RULES
+
+
+def admit(game: Any, field: Field, value: Any, depth: int = 0) -> Any:
+    """Check a value for a field, or for a part `depth` lists down. Lists are copied."""
+    if depth == len(field.shape):
+        return _admit_item(field, value)
+    size = game._dw_sizes[field.name][depth]
+    if not isinstance(value, list | tuple | range) or len(value) != size:
+        raise RuleError(
+            f"The field {field.name} needs a list of exactly {size} items here, not {value!r}. "
+            "A field's lists never change size: keep a count in another field."
+        )
+    made = SecretList if field.secret and depth == 0 else FieldList
+    return made(game, field, depth, [admit(game, field, item, depth + 1) for item in value])
+
+
+def _admit_item(field: Field, value: object) -> Any:
+    try:
+        return field.kinds.admit(value)
+    except OverflowError:
+        raise RuleError(
+            f"The field {field.name} cannot hold a number this large: state is 64-bit "
+            "(about ±9.2e18). Cap it, for instance with min()."
+        ) from None
+    except (TypeError, ValueError):
+        repair = (
+            "Divide with // or round() it, or annotate the field as float."
+            if isinstance(value, float)
+            else "Store another value, or widen the field's annotation."
+        )
+        raise RuleError(
+            f"The field {field.name} holds {field.kinds}, so it cannot take {value!r}. {repair}"
+        ) from None
+
+
+def require_rules(game: Any, name: str) -> None:
+    """Refuse a change to the game from anything but its rules."""
+    if game._dw_role != RULES:
+        who = "A strategy" if game._dw_role == BOT else "A where= filter"
+        what = "the course of the game" if name.startswith("_dw_") else name
+        raise RuleError(f"{who} may only look, but this one changes {what}. Work on a local copy.")
+
+
+class FieldList(list[Any]):
+    """A list in a field."""
+
+    __slots__ = ("_depth", "_field", "_game")
+
+    def __init__(self, game: Any, field: Field, depth: int, items: list[Any]) -> None:
+        super().__init__(items)
+        self._game, self._field, self._depth = game, field, depth
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        require_rules(self._game, self._field.name)
+        if not isinstance(index, slice):
+            super().__setitem__(index, admit(self._game, self._field, value, self._depth + 1))
+            return
+        items = [admit(self._game, self._field, item, self._depth + 1) for item in value]
+        if len(items) != len(self[index]):
+            self._resize()
+        super().__setitem__(index, items)
+
+    def sort(self, *, key: Any = None, reverse: bool = False) -> None:
+        self[:] = sorted(self, key=key, reverse=reverse)
+
+    def reverse(self) -> None:
+        self[:] = self[::-1]
+
+    def _resize(self, *_: object) -> NoReturn:
+        raise RuleError(
+            f"The field {self._field.name} is a list of fixed size, so nothing can be added or "
+            "removed. Keep a count in another field, or work on a copy: list(...)."
+        )
+
+    append = extend = insert = pop = remove = clear = _resize
+    __delitem__ = __iadd__ = __imul__ = _resize
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+def _seeing_all(name: str) -> Callable[..., Any]:
+    def guarded(self: "SecretList", *arguments: Any) -> Any:
+        self._look(slice(None))
+        return getattr(list, name)(self, *arguments)
+
+    return guarded
+
+
+class SecretList(FieldList):
+    """A per-seat list of which a bot may read only its own item."""
+
+    __slots__ = ()
+
+    def _look(self, index: Any) -> None:
+        game = self._game
+        if game._dw_role != BOT:
+            return
+        seats = range(len(self))[index]
+        if any(seat != game.seat for seat in (seats if isinstance(seats, range) else [seats])):
+            name = self._field.name
+            raise PeekError(
+                f"This strategy peeks: it reads another seat's secret {name}. "
+                f"A bot may read only game.{name}[game.seat]."
+            )
+
+    def __getitem__(self, index: Any) -> Any:
+        self._look(index)
+        return super().__getitem__(index)
+
+    def __radd__(self, other: list[Any]) -> list[Any]:
+        return other + list(self)
+
+
+for _name in ("iter", "reversed", "contains", "repr", "add", "mul", "rmul"):
+    setattr(SecretList, f"__{_name}__", _seeing_all(f"__{_name}__"))
+for _name in ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__", "count", "index", "copy"):
+    setattr(SecretList, _name, _seeing_all(_name))

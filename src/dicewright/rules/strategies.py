@@ -1,0 +1,68 @@
+"""Strategies: the bots that make a game's choices."""
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from dicewright import spelling
+from dicewright.errors import DefinitionError
+from dicewright.rules.moves import Moves
+from dicewright.rules.options import Option, admit_all, spell_changes
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A function of (game, moves), whose further parameters are its options."""
+
+    name: str
+    function: Callable[..., Any]
+    options: Mapping[str, Option]
+    is_default: bool = False
+
+    @classmethod
+    def of(cls, function: Callable[..., Any], is_default: bool = False) -> "Strategy":
+        """Read a strategy's name and options from its function."""
+        name = spelling.kebab(function.__name__)
+        parameters = list(inspect.signature(function).parameters.values())
+        if len(parameters) < 2:
+            raise DefinitionError(
+                f"The strategy {name} must take the game and the moves: "
+                f"def {function.__name__}(game, moves)."
+            )
+        options = {}
+        for parameter in parameters[2:]:
+            default = parameter.default
+            if default is parameter.empty:
+                raise DefinitionError(
+                    f"{parameter.name} is an option of the strategy {name}, so it needs a default, "
+                    f"as in {parameter.name}: int = 1."
+                )
+            declared = default if isinstance(default, Option) else Option(default)
+            annotation = float if parameter.annotation == "float" else parameter.annotation
+            options[parameter.name] = declared.declared(parameter.name, annotation)
+        return cls(name, function, options, is_default)
+
+    def bot(self, given: Mapping[str, object]) -> "Bot":
+        """This strategy with its options settled."""
+        values = admit_all(self.options, given, f"The strategy {self.name}")
+        changes = ",".join(spell_changes(self.options, values))
+        name = f"{self.name}:{changes}" if changes else self.name
+        return Bot(name, functools.partial(self.function, **values))
+
+
+@dataclass(frozen=True)
+class Bot:
+    """A strategy ready to take a seat. `name` is as `--strategy` takes it."""
+
+    name: str
+    pick: "functools.partial[Any]"
+
+
+def random(game: Any, moves: Moves[Any]) -> Any:
+    """Any of the moves offered, with equal chances."""
+    return game._dw_driver.any_move(game, moves)
+
+
+RANDOM = Strategy.of(random)

@@ -1,0 +1,68 @@
+"""Estimates with 95% intervals."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from statistics import NormalDist
+
+Z = NormalDist().inv_cdf(0.975)
+# Student's t for 1 to 4 degrees of freedom, where the series below is too rough.
+_FEW = (12.7062, 4.3027, 3.1824, 2.7764)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A value, and the interval that holds the true one 95 times in 100."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, value: float, margin: float) -> "Figure":
+        """A figure that is `value` give or take `margin`."""
+        return cls(value, value - margin, value + margin)
+
+    @property
+    def margin(self) -> float:
+        """The distance to the farther end of the interval."""
+        return max(self.high - self.value, self.value - self.low)
+
+    def __float__(self) -> float:
+        return self.value
+
+
+def student(samples: int) -> float:
+    """How many standard errors make a 95% interval from this many samples, two or more."""
+    n = samples - 1
+    if n <= len(_FEW):
+        return _FEW[n - 1]
+    # Abramowitz and Stegun, formula 26.7.5.
+    terms = (
+        (Z**3 + Z) / 4,
+        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+    )
+    return Z + sum(term / n**power for power, term in enumerate(terms, 1))
+
+
+def share(hits: int, trials: int) -> Figure:
+    """A proportion with Wilson's interval, which stays honest near 0 and 1."""
+    centre = (hits + Z**2 / 2) / (trials + Z**2)
+    margin = Z * math.sqrt(hits * (trials - hits) / trials + Z**2 / 4) / (trials + Z**2)
+    return Figure(hits / trials, centre - margin if hits else 0.0, centre + margin if hits < trials else 1.0)
+
+
+def mean(counts: Mapping[int, int], most: int) -> Figure | None:
+    """The mean of numbers from 0 to `most`, given how often each occurred; None if none did."""
+    n = sum(counts.values())
+    if n == 0:
+        return None
+    total = sum(value * times for value, times in counts.items())
+    if n == 1:
+        return Figure(float(total), 0.0, float(most))
+    squares = sum(value * value * times for value, times in counts.items())
+    variance = Fraction(n * squares - total * total, n * (n - 1))
+    figure = Figure.around(total / n, student(n) * math.sqrt(variance / n))
+    return Figure(figure.value, max(figure.low, 0.0), min(figure.high, float(most)))

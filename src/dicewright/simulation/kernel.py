@@ -1,0 +1,103 @@
+"""The loop that plays games. The same text runs compiled and interpreted."""
+
+from array import array
+from typing import ClassVar
+
+from dicewright.engine import flow
+from dicewright.engine.sampling import Sampler
+from dicewright.rules.driver import Stateful
+from dicewright.rules.game import Game, fresh_copy
+from dicewright.simulation.plan import DEFAULT_MAX_TURNS, Plan
+
+# A game's outcome is the winner's seat, NOBODY (-1) or this.
+UNFINISHED = -2
+LARGEST_CHUNK = 1 << 15
+
+
+def column(typecode: str, size: int) -> "array[int]":
+    """An array of zeros that compiled code can write and Python can read."""
+    return array(typecode, bytes(8 * size))
+
+
+class Meter(Stateful):
+    """Watches rounds go by, and writes `COLUMNS` for each game. This one measures nothing."""
+
+    COLUMNS: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, players: int, rows: int) -> None:
+        pass
+
+    def begin_game(self) -> None:
+        """Forget the last game."""
+
+    def begin_round(self, game: Game) -> None:
+        """The next turn may start a round. If it proves uncounted, this is called again."""
+
+    def end_round(self, game: Game) -> None:
+        """The round has ended."""
+
+    def end_game(self, row: int) -> None:
+        """Write this game's row."""
+
+
+class Kernel(Stateful):
+    """Plays a chunk of games, and leaves a row for each."""
+
+    COLUMNS = ("outcome", "turns", "rounds", "marks_rounds", "had_choices")
+
+    def __init__(self, plan: Plan, meter: type[Meter], sampler: type[Sampler] = Sampler) -> None:
+        rows = min(plan.games, LARGEST_CHUNK)
+        self.sampler = sampler(plan.seed, plan.bots)
+        self.game = fresh_copy(plan.game, self.sampler)
+        self.meter = meter(self.game.players, rows)
+        self.max_turns = plan.max_turns
+        self.max_uncounted = max(plan.max_turns, DEFAULT_MAX_TURNS)
+        self.outcome = column("q", rows)
+        self.turns = column("q", rows)
+        self.rounds = column("q", rows)
+        self.marks_rounds = column("q", rows)
+        self.had_choices = column("q", rows)
+        self.played = 0
+
+    def play(self, first: int, count: int, laps_are_rounds: int) -> int:
+        """Play `count` games from number `first`. If one fails, `played` says which."""
+        self.played = 0
+        for row in range(count):
+            self.sampler.stream.start(first + row)
+            self._play_game(row, laps_are_rounds)
+            self.played = row + 1
+        return count
+
+    def _play_game(self, row: int, laps_are_rounds: int) -> None:
+        game, meter = self.game, self.meter
+        flow.start(game)
+        meter.begin_game()
+        turns = uncounted = rounds = 0
+        places_round = 0  # how far left of the starting seat the dice are
+        in_round = marks_rounds = False
+        while not game._dw_over and turns < self.max_turns and uncounted < self.max_uncounted:
+            if not in_round:
+                meter.begin_round(game)
+            places = flow.take_turn(game)
+            if game._dw_counted:
+                turns += 1
+                in_round = True
+            else:
+                uncounted += 1
+            places_round += places if turns else 0
+            lapped = places_round >= game.players
+            places_round -= game.players if lapped else 0
+            marks_rounds |= game._dw_round_ended
+            if in_round & (lapped if laps_are_rounds else game._dw_round_ended):
+                rounds += 1
+                in_round = False
+                meter.end_round(game)
+        if in_round:
+            rounds += 1
+            meter.end_round(game)
+        self.outcome[row] = game._dw_winner if game._dw_over else UNFINISHED
+        self.turns[row] = turns
+        self.rounds[row] = rounds
+        self.marks_rounds[row] = int(marks_rounds)
+        self.had_choices[row] = int(game._dw_chose)
+        meter.end_game(row)

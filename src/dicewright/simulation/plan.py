@@ -1,0 +1,73 @@
+"""What a run is to play, checked before any of it starts."""
+
+import os
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypedDict
+
+from dicewright import catalog, spelling
+from dicewright.catalog import GameLike, StrategyLike
+from dicewright.errors import InputError
+from dicewright.rules.game import Game
+from dicewright.rules.options import LARGEST
+from dicewright.rules.strategies import Bot
+
+DEFAULT_GAMES = 100_000
+DEFAULT_MAX_TURNS = 100_000
+MOST_GAMES = 10**15
+MOST_TURNS = 10**12
+MOST_THREADS = 256
+
+Count = int | float | str
+
+
+class Settings(TypedDict, total=False):
+    """The keyword arguments shared by `simulate`, `analyze` and `compare`."""
+
+    games: Count | None
+    seed: Count | None
+    strategy: StrategyLike | Sequence[StrategyLike] | None
+    threads: Count | None
+    max_turns: Count | None
+    interpret: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A game, its bots and the games to play: numbers 1 to `games` of `seed`."""
+
+    game: Game
+    bots: tuple[Bot, ...]
+    games: int
+    seed: int
+    threads: int
+    max_turns: int
+    interpret: bool
+
+    @classmethod
+    def of(cls, game: GameLike, settings: Settings) -> "Plan":
+        """Check what was asked for, and fill in the rest."""
+        for name in settings.keys() - Settings.__annotations__.keys():
+            raise spelling.unknown(name, Settings.__annotations__, "setting")
+
+        def count(name: str, default: int, low: int, high: int) -> int:
+            given = settings.get(name)
+            return default if given is None else spelling.count(name, given, low, high)
+
+        if not isinstance(settings.get("interpret", False), bool):
+            raise InputError("interpret must be True or False.")
+        loaded = catalog.load_game(game)
+        return cls(
+            game=loaded,
+            bots=tuple(catalog.seat_bots(loaded, settings.get("strategy"))),
+            games=count("games", DEFAULT_GAMES, 1, MOST_GAMES),
+            seed=count("seed", secrets.randbelow(10**9), 0, LARGEST),
+            threads=count("threads", min(_cores(), MOST_THREADS), 1, MOST_THREADS),
+            max_turns=count("max_turns", DEFAULT_MAX_TURNS, 1, MOST_TURNS),
+            interpret=settings.get("interpret", False),
+        )
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,65 @@
+"""The two ways to play a chunk of games: interpreted, and compiled."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from dicewright import frames
+from dicewright.engine import watchdog
+from dicewright.engine.lowering.problems import Problem
+from dicewright.engine.native.machine import Machine
+from dicewright.errors import PlayError
+from dicewright.simulation.kernel import Kernel
+
+Rows = dict[str, npt.NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Consecutive games. A game that calls `end_round` has rounds of its own instead of laps."""
+
+    first: int
+    count: int
+    laps_are_rounds: bool = True
+
+
+@dataclass(frozen=True)
+class Played:
+    """The rows of a chunk's first `count` games. `problem` stopped the next one, if any."""
+
+    chunk: Chunk
+    count: int
+    rows: Rows
+    seconds: float
+    problem: Problem | None = None
+
+
+def interpret(kernel: Kernel, chunk: Chunk, seed: int) -> Played:
+    """Play in this thread, as ordinary Python. Raises PlayError."""
+    started = time.perf_counter()
+    try:
+        with watchdog.watching(kernel.game):
+            kernel.play(chunk.first, chunk.count, chunk.laps_are_rounds)
+    except (Exception, SystemExit) as error:
+        number = chunk.first + kernel.played
+        raise PlayError(error, frames.rules_frames(error), seed, number) from error
+    rows = _rows(kernel, getattr, chunk.count)
+    return Played(chunk, chunk.count, rows, time.perf_counter() - started)
+
+
+def run_compiled(kernel: Kernel, machine: Machine, chunk: Chunk) -> Played:
+    """Play on a machine that was loaded with `kernel.play`, until a game fails."""
+    started = time.perf_counter()
+    problem = machine.call(chunk.first, chunk.count, chunk.laps_are_rounds)
+    count = machine.attribute(kernel, "played")
+    rows = _rows(kernel, machine.attribute, count) if count else {}
+    return Played(chunk, count, rows, time.perf_counter() - started, problem)
+
+
+def _rows(kernel: Kernel, read: Callable[[object, str], Any], count: int) -> Rows:
+    owners = (kernel, kernel.meter)
+    return {name: np.array(read(each, name)[:count]) for each in owners for name in each.COLUMNS}

@@ -1,0 +1,174 @@
+"""Play all the games of a plan, in chunks, compiled wherever that is possible."""
+
+import time
+import warnings
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import Future
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from dicewright import catalog
+from dicewright.engine.lowering import program
+from dicewright.engine.lowering.problems import ENDLESS, Problem, UnsupportedError
+from dicewright.engine.native import machine
+from dicewright.engine.native.machine import Machine
+from dicewright.errors import EndlessTurnError, InterpretedWarning, PlayError
+from dicewright.simulation import players, pool
+from dicewright.simulation.kernel import LARGEST_CHUNK, Kernel
+from dicewright.simulation.plan import Plan
+from dicewright.simulation.players import Chunk, Played
+from dicewright.simulation.tally import Tally
+
+T = TypeVar("T", bound=Tally)
+
+_CHUNK_SECONDS = 0.02
+_FEW_REPLAYS = 20
+
+
+class Progress:
+    """Hears how a run is going. This one tells nobody."""
+
+    def compiling(self, label: str) -> None:
+        """The rules were not in the cache, so the run begins with a wait."""
+
+    def played(self, label: str, games: int, total: int) -> None:
+        """So many games are done."""
+
+
+@dataclass(frozen=True)
+class Run(Generic[T]):
+    """What came of a plan. It is partial if Ctrl-C cut it short."""
+
+    plan: Plan
+    tally: T
+    compiled: bool
+    seconds: float
+    partial: bool
+
+
+def compile_kernel(kernel: Kernel, threads: int, progress: Progress) -> list[Machine]:
+    """A machine for each thread, loaded with `kernel.play`. Raises UnsupportedError."""
+    lowered = program.lower(kernel.play, kernel.game)
+    label = kernel.game._dw_schema.name
+    entry = pool.in_background(lambda: machine.load(lowered, lambda: progress.compiling(label)))
+    return [Machine(lowered, entry) for _ in range(threads)]
+
+
+def run(plan: Plan, kind: type[T], progress: Progress | None = None) -> Run[T]:
+    """Play a plan and tally it. Raises PlayError, or KeyboardInterrupt if no game was done."""
+    progress = progress or Progress()
+    games = _Games(plan, Kernel(plan, kind.meter(plan.game)), progress)
+    label = catalog.label(plan.game)
+    tally, partial = kind(), False
+    started = time.perf_counter()
+    try:
+        # Rounds are laps unless some game calls end_round. Only playing can tell, so on the
+        # first such call, which is nearly always in the first game, start again.
+        for laps_are_rounds in (True, False):
+            tally = kind()
+            with closing(games.play(laps_are_rounds)) as chunks:
+                for played in chunks:
+                    if laps_are_rounds and played.rows["marks_rounds"].any():
+                        break
+                    tally += kind.of(played.rows)  # one step, so Ctrl-C leaves it whole
+                    progress.played(label, tally.games, plan.games)
+                else:
+                    break
+    except KeyboardInterrupt:
+        if not tally.games:
+            raise
+        partial = True
+    finally:
+        games.stop()
+    return Run(plan, tally, games.all_compiled, time.perf_counter() - started, partial)
+
+
+class _Games:
+    """Yields a plan's games in order, so that results and errors do not depend on threads."""
+
+    def __init__(self, plan: Plan, kernel: Kernel, progress: Progress) -> None:
+        self._plan, self._kernel = plan, kernel
+        self._machines: list[Machine] = []
+        self._size = 1
+        if not plan.interpret:
+            try:
+                self._machines = compile_kernel(kernel, plan.threads, progress)
+            except UnsupportedError as error:
+                _warn(error.problem, "The rules run interpreted, which is far slower.")
+        self.all_compiled = bool(self._machines)
+        self._pool = pool.Pool(self._machines)
+
+    def stop(self) -> None:
+        for each in self._machines:
+            each.stop()
+        self._pool.close()
+
+    def play(self, laps_are_rounds: bool) -> Generator[Played, None, None]:
+        first = 1
+        for played in self._compiled(laps_are_rounds) if self._machines else ():
+            first += played.count
+            yield played
+        self._size = 1
+        while first <= self._plan.games:
+            played = self._interpreted(self._chunk(first, laps_are_rounds))
+            self._pace(played)
+            first += played.count
+            yield played
+
+    def _compiled(self, laps_are_rounds: bool) -> Iterator[Played]:
+        """Stops early if so many games need the interpreter that it may as well play them all."""
+        waiting: deque[Future[Played]] = deque()
+        upcoming, replays = 1, 0
+        while waiting or upcoming <= self._plan.games:
+            while len(waiting) < 2 * len(self._machines) and upcoming <= self._plan.games:
+                chunk = self._chunk(upcoming, laps_are_rounds)
+                waiting.append(self._submit(chunk))
+                upcoming += chunk.count
+            played = pool.outcome(waiting.popleft())
+            if played.count:
+                self._pace(played)
+                yield played
+            if played.problem is not None:
+                failed = replace(played.chunk, first=played.chunk.first + played.count, count=1)
+                yield self._replay(failed, played.problem)
+                replays += 1
+                if replays > _FEW_REPLAYS + failed.first // 2:
+                    return
+                if rest := played.chunk.count - played.count - 1:
+                    waiting.appendleft(self._submit(replace(failed, first=failed.first + 1, count=rest)))
+
+    def _submit(self, chunk: Chunk) -> Future[Played]:
+        return self._pool.submit(lambda each: players.run_compiled(self._kernel, each, chunk))
+
+    def _interpreted(self, chunk: Chunk) -> Played:
+        return players.interpret(self._kernel, chunk, self._plan.seed)
+
+    def _replay(self, failed: Chunk, problem: Problem) -> Played:
+        """Let the interpreter raise the true error, or else finish what machine code could not."""
+        if problem.at(None) == ENDLESS:
+            lines = (problem.location,) if problem.location else ()
+            raise PlayError(EndlessTurnError(), lines, self._plan.seed, failed.first)
+        played = self._interpreted(failed)
+        if self.all_compiled:
+            self.all_compiled = False
+            _warn(problem, "Games that meet it run interpreted, which is far slower.")
+        return played
+
+    def _chunk(self, first: int, laps_are_rounds: bool) -> Chunk:
+        return Chunk(first, min(self._size, self._plan.games + 1 - first), laps_are_rounds)
+
+    def _pace(self, played: Played) -> None:
+        """Aim at chunks long enough to be efficient, and short enough for progress and Ctrl-C."""
+        fitting = int(played.count * _CHUNK_SECONDS / max(played.seconds, 1e-6))
+        self._size = max(1, min(fitting, 16 * played.count, LARGEST_CHUNK))
+
+
+def _warn(problem: Problem, consequence: str) -> None:
+    message = f"{problem} {consequence}"
+    if problem.location is None:
+        warnings.warn(message, InterpretedWarning, stacklevel=2)
+    else:
+        place = problem.location
+        warnings.warn_explicit(message, InterpretedWarning, place.file, place.line)

@@ -1,0 +1,113 @@
+"""Read names and numbers as people type them, and spell them back."""
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from enum import Enum
+from typing import TypeVar
+
+from dicewright.errors import InputError
+
+T = TypeVar("T")
+
+_TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
+_TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
+_WHOLE = re.compile(r"[+-]?(\d{1,3}(,\d{3})+|\d+(_\d+)*(\.\d+)?(e\+?\d{1,3})?)", re.IGNORECASE)
+_LONGEST_NUMBER = 100
+
+
+def kebab(name: str) -> str:
+    """`hold_at`, `HOLD_AT` and `HoldAt` are all `hold-at`."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", name.strip()).replace("_", "-").lower()
+
+
+def fold(name: str) -> str:
+    """What is left of a name when case, `-` and `_` are ignored."""
+    return re.sub(r"[-_]", "", name.strip()).casefold()
+
+
+def match(name: str, known: Iterable[str]) -> str | None:
+    """The known name that `name` spells, if any."""
+    names = list(known)
+    if name in names:
+        return name
+    return next((each for each in names if fold(each) == fold(name)), None)
+
+
+def look_up(name: str, known: Mapping[str, T], what: str, owner: str = "") -> T:
+    """Find `name` in `known`, or refuse it with the nearest spelling."""
+    found = match(name, known)
+    if found is None:
+        raise unknown(name, known, what, owner)
+    return known[found]
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """The known name that was most likely meant, if any is close."""
+    names = {fold(each): each for each in known}
+    close = difflib.get_close_matches(fold(name), names, n=1)
+    close = close or [each for each in names if fold(name) and each.startswith(fold(name))]
+    return names[close[0]] if close else None
+
+
+def unknown(name: str, known: Iterable[str], what: str, owner: str = "") -> InputError:
+    """The error for a misspelt name."""
+    names = list(dict.fromkeys(known))
+    message = f"{owner} has no {what} {name!r}." if owner else f"There is no {what} {name!r}."
+    if meant := nearest(name, names):
+        message += f" Did you mean {meant!r}?"
+    if names:
+        message += f" Choose from: {', '.join(names)}."
+    return InputError(message)
+
+
+def read_truth(text: str) -> bool | None:
+    """Read true/false, yes/no, on/off or 1/0."""
+    return _TRUTHS.get(text.strip().lower())
+
+
+def read_whole(value: object) -> int | None:
+    """Read a whole number: 1000000, 1e6, "1e6", "1_000_000" or "1,000,000"."""
+    if isinstance(value, bool):
+        return None
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else None
+    if hasattr(value, "__index__"):
+        return int(value.__index__())
+    if not isinstance(value, str) or len(value) > _LONGEST_NUMBER:
+        return None
+    if not _WHOLE.fullmatch(text := value.strip()):
+        return None
+    number = Decimal(text.replace(",", ""))
+    return int(number) if number == int(number) else None
+
+
+def count(name: str, value: object, low: int, high: int) -> int:
+    """Read a whole number from `low` to `high`, or refuse it by name."""
+    number = read_whole(value)
+    if number is None or not low <= number <= high:
+        raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+    return number
+
+
+def plain(value: object) -> int | float | str:
+    """An option's value as JSON holds it."""
+    if isinstance(value, Enum):
+        return kebab(value.name)
+    return value if isinstance(value, int | float) else str(value)
+
+
+def spell(value: object) -> str:
+    """An option's value as a command line takes it."""
+    return str(value).lower() if isinstance(value, bool) else str(plain(value))
+
+
+def split_items(text: str) -> list[tuple[str, str | None]]:
+    """Split `a=1,b` into (name, value or None) pairs. Commas within 1,000 stay."""
+    items: list[tuple[str, str | None]] = []
+    for item in re.split(r",(?!\d{3}\s*(?:,|$))", text):
+        name, equals, value = item.partition("=")
+        if item.strip():
+            items.append((name.strip(), value.strip() if equals else None))
+    return items
