@@ -4,6 +4,7 @@ import importlib
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from dicewright import game_files, spelling
@@ -50,6 +51,19 @@ def label(game: Game) -> str:
     """The name that a game was asked for by, or else one made from its options."""
     changes = ",".join(spell_changes(game._dw_schema.options, game._dw_options))
     return game._dw_label or game._dw_schema.name + (f":{changes}" if changes else "")
+
+
+def presets_of(game: Game) -> list[Game]:
+    """The game under each of its presets, if it is at its default options."""
+    schema, name = game._dw_schema, label(game)
+    if spell_changes(schema.options, game._dw_options):
+        return []
+    variants = [_configure(type(game), [(each, None)]) for each in schema.presets]
+    for variant, each in zip(variants, schema.presets, strict=True):
+        variant._dw_label = (
+            name + ("," if ":" in name.removeprefix(Path(name).drive) else ":") + each
+        )
+    return variants
 
 
 def _built_in(name: str) -> type[Game]:

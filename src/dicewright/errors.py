@@ -59,6 +59,7 @@ class PlayError(DicewrightError):
         self.frames = frames
         self.seed = seed
         self.number = number
+        self.label = ""  # the game's name, where a run has several
 
     @property
     def location(self) -> Location | None:

@@ -10,7 +10,7 @@ from dicewright.errors import Location
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
 _GAMES = os.path.join(_PACKAGE, "games", "")
-_CHANCE = ("random.", "_random.", "secrets.", "uuid.", "time.", "numpy.random.")
+_CHANCE = ("random.", "_random.", "secrets.", "uuid.", "numpy.random.")
 
 
 def is_engine(file: str) -> bool:

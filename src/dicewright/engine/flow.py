@@ -4,6 +4,8 @@ from dicewright.engine.primitives import begin_step
 from dicewright.errors import NoLegalMoveError
 from dicewright.rules.game import NOBODY, Game, reset_fields
 
+CANNOT_OVERFLOW = True
+
 
 def start(game: Game) -> None:
     """Set up a new game and find who plays first."""

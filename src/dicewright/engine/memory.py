@@ -16,8 +16,10 @@ HEADER_WORDS = 3
 # The system hands out these pages only when they are touched.
 ARENA_ITEMS = 1 << 22
 ARENA_HEADERS = HEADER_WORDS << 19
-FIRST_ITEM = -ARENA_ITEMS
-FIRST_HEADER = FIRST_ITEM - ARENA_HEADERS
+# The odd words keep the three busy places from sharing cache sets.
+FIRST_ITEM = -ARENA_ITEMS - 160
+FIRST_HEADER = FIRST_ITEM - ARENA_HEADERS - 96
+LEAST_IMAGE = 1 << 20
 
 LOOP_PASSES_PER_TURN = 50_000_000
 DEEPEST_RECURSION = 200

@@ -26,6 +26,11 @@ def wrap_multiply(a: int, b: int) -> int:
     return (a * b + _SIGN) % _WORD - _SIGN
 
 
+def wrap_shift(bits: int, places: int) -> int:
+    """Shift 64 bits left by 0 to 63 places."""
+    return wrap_multiply(bits, 1 << places)
+
+
 def shift_in_zeros(bits: int, places: int) -> int:
     """Shift 64 bits right by 1 to 63 places."""
     return (bits % _WORD) >> places

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dicewright.engine.primitives import is_compiled
+from dicewright.engine.primitives import is_compiled, scale, wrap_multiply, wrap_shift
 from dicewright.engine.stream import Stream
 from dicewright.rules.die import AnyDie
 from dicewright.rules.driver import Driver
@@ -12,7 +12,12 @@ from dicewright.rules.moves import Moves
 from dicewright.rules.primitives import BOT, act_as
 from dicewright.rules.strategies import Bot
 
+CANNOT_OVERFLOW = True
+
 _BLIND_DRAWS = 64
+_MOST_SIDES_SHARING = 1000
+_COUNTERS, _COUNTER_BITS = 10, 6
+_COUNTER_FULL = (1 << _COUNTER_BITS) - 1
 
 
 class Sampler(Driver):
@@ -24,6 +29,26 @@ class Sampler(Driver):
 
     def roll(self, game: Game, die: AnyDie, seen_by: int | None) -> int:
         return self.stream.below(die._sides())
+
+    def roll_counts(self, game: Game, dice: int, die: AnyDie, seen_by: int | None) -> list[int]:
+        sides, kinds = die._sides(), die._kinds()
+        if sides > _MOST_SIDES_SHARING or kinds > _COUNTERS or dice > _COUNTER_FULL:
+            return super().roll_counts(game, dice, die, seen_by)
+        # A handful of ordinary dice, without a branch or a store that depends on a face: three
+        # dice are read off one draw, as digits in base `sides`, into counters in one number.
+        counters = 0
+        while dice > 0:
+            bits = self.stream.bits()
+            for position in range(3):
+                place = die._place_of_side(scale(bits, sides))
+                counters += wrap_shift(position < dice, _COUNTER_BITS * place)
+                bits = wrap_multiply(bits, sides)
+            dice -= 3
+        counts = [0] * kinds
+        for place in range(kinds):
+            counts[place] = counters & _COUNTER_FULL
+            counters >>= _COUNTER_BITS
+        return counts
 
     def choose(self, game: Game, moves: Moves[Any]) -> object:
         # Compiled code skips this search: no answer can be legal, so the game comes back here.

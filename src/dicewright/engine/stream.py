@@ -17,16 +17,23 @@ class Stream(Stateful):
 
     def __init__(self, seed: int) -> None:
         self.key = mix(wrap_add(seed, _GAMMA))
-        self.state = 0
+        self.state = self.upcoming = 0
 
     def start(self, number: int) -> None:
         """Move to the beginning of game `number`."""
         self.state = mix(wrap_add(self.key, wrap_multiply(number, _GAMMA)))
+        self.bits()
 
     def below(self, n: int) -> int:
         """A number from 0 to n - 1. Each is within 2**-64 of its fair chance."""
+        return scale(self.bits(), n)
+
+    def bits(self) -> int:
+        """The next 64 bits. They were mixed one call ahead, while the rules were busy."""
+        ready = self.upcoming
         self.state = wrap_add(self.state, _GAMMA)
-        return scale(mix(self.state), n)
+        self.upcoming = mix(self.state)
+        return ready
 
 
 def mix(bits: int) -> int:

@@ -84,12 +84,15 @@ class LiarsDice(Game):
     # By face: how many of these dice count towards a bid on it, wild ones included.
     hand: list[list[int]] = per_seat(array(sides + 1, 0), secret=True)
     cup: list[int] = array(sides + 1, 0)
+    wild_face: int = 0
     in_play: int = 0
     bid: Bid = NO_BID
     bidder: int = 0
     opened_by: int = 0
 
     def setup(self) -> None:
+        if self.wild is not Wild.NONE:
+            self.wild_face = 1 if self.wild is Wild.ONES else self.sides
         self.start_round(0)
 
     def turn(self) -> None:
@@ -114,21 +117,19 @@ class LiarsDice(Game):
 
     def shake(self, cup: list[int], dice: int, seen_by: int | None = None) -> None:
         rolled = self.roll_counts(dice, self.sides, seen_by=seen_by)
-        wild = self.wild_face()
+        wilds = rolled[self.wild_face]
         for face in range(1, self.sides + 1):
-            cup[face] = rolled[face] + (rolled[wild] if face != wild else 0)
-
-    def wild_face(self) -> int:
-        """The wild face, or 0 if there is none."""
-        return 1 if self.wild is Wild.ONES else self.sides if self.wild is Wild.TOP else 0
+            cup[face] = rolled[face] + (wilds if face != self.wild_face else 0)
 
     def is_legal(self, move: Move) -> bool:
         if not isinstance(move, Bid):
             return self.bid != NO_BID
-        return self.can_bid(move.face) and self.least_raise(move.face) <= move.quantity <= self.in_play
+        return (
+            self.can_bid(move.face) and self.least_raise(move.face) <= move.quantity <= self.in_play
+        )
 
     def can_bid(self, face: int) -> bool:
-        return face <= self.sides and (self.bid_wild or face != self.wild_face())
+        return face <= self.sides and (self.bid_wild or face != self.wild_face)
 
     def least_raise(self, face: int) -> int:
         """The smallest quantity of a face that beats both the standing bid and the house cup."""
@@ -176,24 +177,29 @@ TIE = 1e-12  # Chances this close count as equal.
 @LiarsDice.strategy
 def cautious(game: LiarsDice, moves: list[Move]) -> Move:
     """Make the likeliest raise, unless the standing bid is likelier to be false. Never bluffs."""
+    hand = game.hand[game.seat]
+    hidden = game.in_play - game.house_dice - game.held[game.seat]
+    has_wilds = game.wild is not Wild.NONE
+
+    def chance_of(bid: Bid) -> float:
+        needed = bid.quantity - hand[bid.face] - game.cup[bid.face]
+        helpful_faces = 2 if has_wilds and bid.face != game.wild_face else 1
+        return at_least(needed, hidden, helpful_faces, game.sides)
+
     best, best_chance = NO_BID, -1.0
     for face in range(1, game.sides + 1):
-        bid = Bid(game.least_raise(face), face)
-        if game.can_bid(face) and bid.quantity <= game.in_play:
-            chance = chance_of(game, bid)
-            if chance > best_chance + TIE or (chance >= best_chance - TIE and bid < best):
+        if (
+            game.can_bid(face)
+            and (bid := Bid(game.least_raise(face), face)).quantity <= game.in_play
+        ):
+            chance = chance_of(bid)
+            if chance > best_chance + TIE or (
+                chance >= best_chance - TIE and bid.quantity < best.quantity
+            ):
                 best, best_chance = bid, chance
-    if game.bid != NO_BID and 1 - chance_of(game, game.bid) > best_chance + TIE:
+    if game.bid != NO_BID and 1 - chance_of(game.bid) > best_chance + TIE:
         return Call.LIAR
     return best
-
-
-def chance_of(game: LiarsDice, bid: Bid) -> float:
-    """The chance that a bid is met, for the seat to play."""
-    needed = bid.quantity - game.hand[game.seat][bid.face] - game.cup[bid.face]
-    hidden = game.in_play - game.house_dice - game.held[game.seat]
-    helpful_faces = 1 if game.wild_face() in (0, bid.face) else 2
-    return at_least(needed, hidden, helpful_faces, game.sides)
 
 
 @cache

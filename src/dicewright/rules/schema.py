@@ -72,7 +72,9 @@ class Schema:
 
     def _declare(self, state: dict[str, tuple[object, object]]) -> None:
         for name, (value, annotation) in state.items():
-            field = None if value is UNSET else fields.declare(name, value, annotation, self.options)
+            field = (
+                None if value is UNSET else fields.declare(name, value, annotation, self.options)
+            )
             if field is not None:
                 self.fields[name] = field
             elif isinstance(value, Array) and value.secret:

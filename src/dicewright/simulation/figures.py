@@ -51,7 +51,9 @@ def share(hits: int, trials: int) -> Figure:
     """A proportion with Wilson's interval, which stays honest near 0 and 1."""
     centre = (hits + Z**2 / 2) / (trials + Z**2)
     margin = Z * math.sqrt(hits * (trials - hits) / trials + Z**2 / 4) / (trials + Z**2)
-    return Figure(hits / trials, centre - margin if hits else 0.0, centre + margin if hits < trials else 1.0)
+    return Figure(
+        hits / trials, centre - margin if hits else 0.0, centre + margin if hits < trials else 1.0
+    )
 
 
 def mean(counts: Mapping[int, int], most: int) -> Figure | None:

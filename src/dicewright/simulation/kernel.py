@@ -1,20 +1,26 @@
 """The loop that plays games. The same text runs compiled and interpreted."""
 
 from array import array
-from typing import ClassVar
+from collections.abc import MutableSequence
+from typing import Any, ClassVar
 
 from dicewright.engine import flow
 from dicewright.engine.sampling import Sampler
 from dicewright.rules.driver import Stateful
 from dicewright.rules.game import Game, fresh_copy
-from dicewright.simulation.plan import DEFAULT_MAX_TURNS, Plan
+from dicewright.simulation.plan import Plan
+
+CANNOT_OVERFLOW = True
 
 # A game's outcome is the winner's seat, NOBODY (-1) or this.
 UNFINISHED = -2
 LARGEST_CHUNK = 1 << 15
 
 
-def column(typecode: str, size: int) -> "array[int]":
+Column = MutableSequence[Any]
+
+
+def column(typecode: str, size: int) -> Column:
     """An array of zeros that compiled code can write and Python can read."""
     return array(typecode, bytes(8 * size))
 
@@ -45,13 +51,14 @@ class Kernel(Stateful):
 
     COLUMNS = ("outcome", "turns", "rounds", "marks_rounds", "had_choices")
 
-    def __init__(self, plan: Plan, meter: type[Meter], sampler: type[Sampler] = Sampler) -> None:
+    def __init__(self, plan: Plan, meter: type[Meter]) -> None:
         rows = min(plan.games, LARGEST_CHUNK)
-        self.sampler = sampler(plan.seed, plan.bots)
+        self.seed = plan.seed
+        self.sampler = Sampler(plan.seed, plan.bots)
         self.game = fresh_copy(plan.game, self.sampler)
         self.meter = meter(self.game.players, rows)
         self.max_turns = plan.max_turns
-        self.max_uncounted = max(plan.max_turns, DEFAULT_MAX_TURNS)
+        self.max_uncounted = plan.max_uncounted
         self.outcome = column("q", rows)
         self.turns = column("q", rows)
         self.rounds = column("q", rows)

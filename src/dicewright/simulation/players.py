@@ -1,8 +1,9 @@
 """The two ways to play a chunk of games: interpreted, and compiled."""
 
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,10 @@ import numpy.typing as npt
 
 from dicewright import frames
 from dicewright.engine import watchdog
-from dicewright.engine.lowering.problems import Problem
+from dicewright.engine.lowering.problems import ENDLESS, Problem
 from dicewright.engine.native.machine import Machine
-from dicewright.errors import PlayError
+from dicewright.errors import EndlessTurnError, PlayError
+from dicewright.rules.game import Game
 from dicewright.simulation.kernel import Kernel
 
 Rows = dict[str, npt.NDArray[Any]]
@@ -38,17 +40,37 @@ class Played:
     problem: Problem | None = None
 
 
-def interpret(kernel: Kernel, chunk: Chunk, seed: int) -> Played:
+def interpret(kernel: Kernel, chunk: Chunk) -> Played:
     """Play in this thread, as ordinary Python. Raises PlayError."""
     started = time.perf_counter()
-    try:
-        with watchdog.watching(kernel.game):
-            kernel.play(chunk.first, chunk.count, chunk.laps_are_rounds)
-    except (Exception, SystemExit) as error:
-        number = chunk.first + kernel.played
-        raise PlayError(error, frames.rules_frames(error), seed, number) from error
+    with interpreting(kernel.game, kernel.seed, lambda: chunk.first + kernel.played):
+        kernel.play(chunk.first, chunk.count, chunk.laps_are_rounds)
     rows = _rows(kernel, getattr, chunk.count)
     return Played(chunk, chunk.count, rows, time.perf_counter() - started)
+
+
+@contextmanager
+def interpreting(game: Game, seed: int, number: Callable[[], int]) -> Iterator[None]:
+    """Turn whatever the rules raise, and a turn that never ends, into a PlayError."""
+    try:
+        with watchdog.watching(game):
+            yield
+    except (Exception, SystemExit) as error:
+        raise PlayError(error, frames.rules_frames(error), seed, number()) from error
+
+
+def replay(kernel: Kernel, stopped: Played) -> Played:
+    """Interpret the game at which machine code stopped: it raises the true error, or finishes."""
+    refuse_endless(kernel, stopped)
+    first = stopped.chunk.first + stopped.count
+    return interpret(kernel, replace(stopped.chunk, first=first, count=1))
+
+
+def refuse_endless(kernel: Kernel, stopped: Played) -> None:
+    """A loop that wore out machine code is not worth the interpreter's time."""
+    if stopped.problem is not None and stopped.problem.at(None) == ENDLESS:
+        lines = (stopped.problem.location,) if stopped.problem.location else ()
+        raise PlayError(EndlessTurnError(), lines, kernel.seed, stopped.chunk.first + stopped.count)
 
 
 def run_compiled(kernel: Kernel, machine: Machine, chunk: Chunk) -> Played:

@@ -6,15 +6,15 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from dicewright import catalog
 from dicewright.engine.lowering import program
-from dicewright.engine.lowering.problems import ENDLESS, Problem, UnsupportedError
+from dicewright.engine.lowering.problems import Problem, UnsupportedError
 from dicewright.engine.native import machine
 from dicewright.engine.native.machine import Machine
-from dicewright.errors import EndlessTurnError, InterpretedWarning, PlayError
+from dicewright.errors import InterpretedWarning, PlayError
 from dicewright.simulation import players, pool
 from dicewright.simulation.kernel import LARGEST_CHUNK, Kernel
 from dicewright.simulation.plan import Plan
@@ -76,6 +76,9 @@ def run(plan: Plan, kind: type[T], progress: Progress | None = None) -> Run[T]:
                     progress.played(label, tally.games, plan.games)
                 else:
                     break
+    except PlayError as error:
+        error.label = label
+        raise
     except KeyboardInterrupt:
         if not tally.games:
             raise
@@ -112,7 +115,7 @@ class _Games:
             yield played
         self._size = 1
         while first <= self._plan.games:
-            played = self._interpreted(self._chunk(first, laps_are_rounds))
+            played = players.interpret(self._kernel, self._chunk(first, laps_are_rounds))
             self._pace(played)
             first += played.count
             yield played
@@ -131,30 +134,22 @@ class _Games:
                 self._pace(played)
                 yield played
             if played.problem is not None:
-                failed = replace(played.chunk, first=played.chunk.first + played.count, count=1)
-                yield self._replay(failed, played.problem)
+                replayed = players.replay(self._kernel, played)
+                if self.all_compiled:
+                    self.all_compiled = False
+                    _warn(
+                        played.problem, "Games that meet it run interpreted, which is far slower."
+                    )
+                yield replayed
                 replays += 1
-                if replays > _FEW_REPLAYS + failed.first // 2:
+                following = replayed.chunk.first + 1
+                if replays > _FEW_REPLAYS + following // 2:
                     return
                 if rest := played.chunk.count - played.count - 1:
-                    waiting.appendleft(self._submit(replace(failed, first=failed.first + 1, count=rest)))
+                    waiting.appendleft(self._submit(Chunk(following, rest, laps_are_rounds)))
 
     def _submit(self, chunk: Chunk) -> Future[Played]:
         return self._pool.submit(lambda each: players.run_compiled(self._kernel, each, chunk))
-
-    def _interpreted(self, chunk: Chunk) -> Played:
-        return players.interpret(self._kernel, chunk, self._plan.seed)
-
-    def _replay(self, failed: Chunk, problem: Problem) -> Played:
-        """Let the interpreter raise the true error, or else finish what machine code could not."""
-        if problem.at(None) == ENDLESS:
-            lines = (problem.location,) if problem.location else ()
-            raise PlayError(EndlessTurnError(), lines, self._plan.seed, failed.first)
-        played = self._interpreted(failed)
-        if self.all_compiled:
-            self.all_compiled = False
-            _warn(problem, "Games that meet it run interpreted, which is far slower.")
-        return played
 
     def _chunk(self, first: int, laps_are_rounds: bool) -> Chunk:
         return Chunk(first, min(self._size, self._plan.games + 1 - first), laps_are_rounds)

@@ -243,7 +243,9 @@ def _tuple(cx: Context, items: Value, /) -> Value:
 
 
 @_handles(range, split=False)
-def _range(cx: Context, first: Value, stop: Value | None = None, step: Value | None = None, /) -> Value:
+def _range(
+    cx: Context, first: Value, stop: Value | None = None, step: Value | None = None, /
+) -> Value:
     bounds = [whole(0), first] if stop is None else [first, stop]
     words = [numbers.index(cx, each) for each in [*bounds, step or whole(1)]]
     if not literal(words[2]):
@@ -340,5 +342,5 @@ def _on_words(name: str) -> Handler:
     return handler
 
 
-for _name in ("wrap_add", "wrap_multiply", "shift_in_zeros", "scale"):
+for _name in ("wrap_add", "wrap_multiply", "wrap_shift", "shift_in_zeros", "scale"):
     _handles(getattr(primitives, _name))(_on_words(_name))

@@ -117,10 +117,14 @@ def _is_foreign(callee: Any) -> bool:
 def _refusal(callee: Any) -> UnsupportedError:
     name = getattr(callee, "__qualname__", type(callee).__name__)
     if frames.is_chance(callee):
-        return UnsupportedError(f"{name.rpartition('.')[2]}(), which is chance from outside,", USE_ROLL)
+        return UnsupportedError(
+            f"{name.rpartition('.')[2]}(), which is chance from outside,", USE_ROLL
+        )
     if callee is print:
         return UnsupportedError("print()", "Remove it, and watch a game with --trace 1 instead.")
-    if isinstance(callee, type) and not frames.is_standard(getattr(inspect.getmodule(callee), "__file__", "<frozen >")):
+    if isinstance(callee, type) and not frames.is_standard(
+        getattr(inspect.getmodule(callee), "__file__", "<frozen >")
+    ):
         return UnsupportedError(f"making a {name} object", "Make the class a NamedTuple.")
     return UnsupportedError(f"{name}()", "Write a small function of your own for it.")
 

@@ -25,7 +25,9 @@ class Value:
     def extent(self) -> tuple[str, ...]:
         """The address and length of a table or buffer."""
         of = self.type
-        return (str(of.origin), str(of.size)) if isinstance(of, Table) and not of.width else self.words
+        return (
+            (str(of.origin), str(of.size)) if isinstance(of, Table) and not of.width else self.words
+        )
 
     @property
     def parts(self) -> list["Value"]:

@@ -21,6 +21,7 @@ from dicewright.engine.lowering.types import (
     is_number,
     is_stored,
     is_tuple,
+    is_whole,
 )
 
 _ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
@@ -37,7 +38,9 @@ def compare(cx: Context, operation: ast.cmpop, left: Value, right: Value) -> str
         result = cx.split(right, lambda items: truth(_contains(cx, items, left))).word
     else:
         result = _ordered(cx, _ORDERINGS[type(operation)], left, right)
-    return negate(cx, result) if isinstance(operation, ast.NotEq | ast.IsNot | ast.NotIn) else result
+    return (
+        negate(cx, result) if isinstance(operation, ast.NotEq | ast.IsNot | ast.NotIn) else result
+    )
 
 
 def negate(cx: Context, word: str) -> str:
@@ -98,12 +101,16 @@ def _equal(cx: Context, left: Value, right: Value) -> str:
         if (method := attributes.special(first, "__eq__")) is not None:
             return is_true(cx, calls.call_python(cx, method, first, second))
     if is_tuple(a) and is_tuple(b):
-        return _all_equal(cx, left.parts, right.parts) if len(left.parts) == len(right.parts) else "0"
+        return (
+            _all_equal(cx, left.parts, right.parts) if len(left.parts) == len(right.parts) else "0"
+        )
     if _are_alike_sequences(left, right):
         _require_visible(cx, left, right)
         return calls.call_python(cx, prelude.same_items, left, right).word
     if not all(isinstance(of, Scalar) or is_stored(of) or is_tuple(of) for of in (a, b)):
-        raise UnsupportedError(f"comparing {a.python_class.__name__} with {b.python_class.__name__}")
+        raise UnsupportedError(
+            f"comparing {a.python_class.__name__} with {b.python_class.__name__}"
+        )
     return "0"
 
 
@@ -145,6 +152,10 @@ def _ordered(cx: Context, symbol: str, left: Value, right: Value) -> str:
 def _ordered_parts(cx: Context, symbol: str, lefts: list[Value], rights: list[Value]) -> Value:
     if not lefts or not rights:
         return truth(numbers.compare(cx, symbol, whole(len(lefts)), whole(len(rights))))
+    if all(is_whole(each.type) for each in lefts + rights):  # nothing can fail, so no branches
+        decides = numbers.compare(cx, symbol[0], lefts[0], rights[0])
+        rest = _ordered_parts(cx, symbol, lefts[1:], rights[1:]).word
+        return truth(cx.code.let(f"{decides} | ({equal(cx, lefts[0], rights[0])} & {rest})"))
     return cx.either(
         equal(cx, lefts[0], rights[0]),
         lambda: _ordered_parts(cx, symbol, lefts[1:], rights[1:]),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from dicewright.engine.lowering import selects
 from dicewright.engine.lowering.code import (
     NOTHING,
     Block,
@@ -201,7 +202,7 @@ class Context:
                     pass
         code.assigned = set.intersection(*assigned) if assigned else before
         result = self._merge(results) if results else None
-        self._write_arms(blocks)
+        self._write_arms(blocks, before)
         if result is None:
             raise Unreachable
         return result
@@ -216,7 +217,7 @@ class Context:
                 self.code.assign(names, self.convert(value, merged))
         return Value(merged, names)
 
-    def _write_arms(self, blocks: list[tuple[str, Block]]) -> None:
+    def _write_arms(self, blocks: list[tuple[str, Block]], defined: set[str]) -> None:
         failures = [b[0] for _, b in blocks if len(b) == 1 and isinstance(b[0], Failure)]
         working = [(condition, b) for condition, b in blocks if not (b and b[0] in failures)]
         if failures and not working:
@@ -228,6 +229,9 @@ class Context:
         if len(working) == 1:
             self.code.block.extend(working[0][1])
             return
+        if len(working) == 2 and any(bodies := [block for _, block in working]):
+            if selects.without_branch(self.code, working[0][0], bodies, defined):
+                return
         written = [(condition, block) for condition, block in working if block]
         for position, (condition, block) in enumerate(written):
             keyword = "elif" if position else "if"

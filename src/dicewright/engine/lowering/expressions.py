@@ -167,7 +167,9 @@ def _boolean(node: ast.BoolOp, cx: Context) -> Value:
 
 @_lower.register
 def _conditional(node: ast.IfExp, cx: Context) -> Value:
-    return cx.either(test(cx, node.test), lambda: lower(cx, node.body), lambda: lower(cx, node.orelse))
+    return cx.either(
+        test(cx, node.test), lambda: lower(cx, node.body), lambda: lower(cx, node.orelse)
+    )
 
 
 @_lower.register

@@ -69,11 +69,15 @@ def _enter(cx: Context, of: Source, node: Routine, notes: Notes, values: dict[st
     return scope
 
 
-def _define(cx: Context, key: Hashable, of: Source, node: Routine, values: dict[str, Value]) -> Function:
+def _define(
+    cx: Context, key: Hashable, of: Source, node: Routine, values: dict[str, Value]
+) -> Function:
     notes = cx.notes[key]
     name = f"f{len(cx.functions)}"
     types = tuple(value.type for value in values.values())
-    function = cx.functions[key] = Function(name, (of, node), types, notes, cx.cell(notes, "result"))
+    function = cx.functions[key] = Function(
+        name, (of, node), types, notes, cx.cell(notes, "result")
+    )
     cx.stack.append(function)
     inside = {
         each: Value(value.type, tuple(cx.code.name("a") for _ in value.words))

@@ -99,7 +99,9 @@ class Image:
             words = [position, *self.encode(obj, of.members[position])]
             return words + [0] * (of.width - len(words))
         if isinstance(of, Composite):
-            return [w for pair in zip(_parts(obj), of.parts, strict=True) for w in self.encode(*pair)]
+            return [
+                w for pair in zip(_parts(obj), of.parts, strict=True) for w in self.encode(*pair)
+            ]
         if isinstance(of, Table):
             return [self._store(obj, of.item), len(obj)]
         if isinstance(of, Buffer):
@@ -226,5 +228,9 @@ def _require_ordinary_operators(cls: type, allowed: set[str]) -> None:
     for owner in cls.__mro__:
         for name, member in vars(owner).items():
             special = name.startswith("__") and name.strip("_") not in allowed
-            if special and inspect.isfunction(member) and frames.is_rules(member.__code__.co_filename):
+            if (
+                special
+                and inspect.isfunction(member)
+                and frames.is_rules(member.__code__.co_filename)
+            ):
                 raise UnsupportedError(f"{cls.__name__}.{name}", "Make it an ordinary method.")

@@ -60,7 +60,9 @@ def _find_constant(cx: Context, items: Value, wanted: Value) -> Value:
     assert isinstance(of, Table)
     assert of.origin is not None
     known_items, known = cx.image.known_items(items), cx.image.known(wanted)
-    if contains(wanted.type, lambda each: _is_unusual(each) or each == FLOAT or isinstance(each, Union)):
+    if contains(
+        wanted.type, lambda each: _is_unusual(each) or each == FLOAT or isinstance(each, Union)
+    ):
         return calls.call_python(cx, prelude.search, items, wanted)
     if known_items is not None and known is not UNKNOWN:
         return whole(known_items.index(known) if known in known_items else -1)

@@ -59,7 +59,9 @@ def _each(cx: Context, items: Value, body: Body) -> None:
     else:
         items = _visible(cx, enum_members(cx, items) or items)
         # A list may grow or shrink during the loop, and Python notices.
-        size = f"get_length(m, {items.word})" if isinstance(of, Heap) else sequences.length(cx, items)
+        size = (
+            f"get_length(m, {items.word})" if isinstance(of, Heap) else sequences.length(cx, items)
+        )
         count_up(cx, size, lambda position: body(sequences.item_at(cx, items, position)))
 
 
@@ -177,7 +179,9 @@ def _each_generated(cx: Context, kind: Closure, items: Value, body: Body) -> Non
         _clauses(cx, scopes.read(cx, scopes.ITERABLE), node.generators, produce)
 
 
-def comprehend(cx: Context, node: source.Comprehension, first: Value, add: Callable[[], object]) -> None:
+def comprehend(
+    cx: Context, node: source.Comprehension, first: Value, add: Callable[[], object]
+) -> None:
     """Lower the loops of a list, set or dict comprehension, around what `add` writes."""
     outer = cx.scope
     with cx.setting(scope=Scope(cx, outer.source, outer.notes, node, _targets(node), outer)):

@@ -24,8 +24,8 @@ def call(cx: Context, function: Any, arguments: list[Value], keywords: dict[str,
     stride = len(words) + result.width
     start = cx.image.reserve((key, stride), _ENTRIES * stride)
     mixed = "0"
-    for word in words[1:]:
-        mixed = f"wrap_add(wrap_multiply({mixed}, {_SPREAD}), {word})"
+    for power, word in reversed(list(enumerate(words[1:]))):
+        mixed = f"wrap_add({mixed}, wrap_multiply({word}, {pow(_SPREAD, power, _ENTRIES)}))"
     entry = cx.code.let(address(start, f"({mixed} & {_ENTRIES - 1})", stride))
 
     def compute() -> Value:
@@ -40,7 +40,7 @@ def call(cx: Context, function: Any, arguments: list[Value], keywords: dict[str,
     if result == NEVER:
         return compute()
     held = (f"(get_memo(m, {address(entry, offset=n)}) == {w})" for n, w in enumerate(words))
-    return cx.either(f"likely({' & '.join(held)})", recall, compute)
+    return cx.either(cx.code.let(f"likely({' & '.join(held)})"), recall, compute)
 
 
 def _require_plain(*types: Type) -> None:

@@ -1,6 +1,7 @@
 """Lower arithmetic, with Python's results or none."""
 
 import ast
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -28,6 +29,7 @@ OPERATORS: dict[type[ast.operator], str] = {
     ast.MatMult: "matmul",
 }
 _BITWISE = {"and": "&", "or": "|", "xor": "^"}
+_UNCHECKED = {"add": "+", "sub": "-", "mul": "*"}
 _LARGEST_FOLDED_EXPONENT = 1024
 
 
@@ -63,6 +65,8 @@ def arithmetic(cx: Context, name: str, left: Value, right: Value) -> Value:
     # Python divides two ints exactly, and rounds only the quotient.
     exactly = is_whole(left.type) and is_whole(right.type)
     left, right = as_float(cx, left, exactly=exactly), as_float(cx, right, exactly=exactly)
+    if name in ("add", "sub") and any(x is not UNKNOWN and math.isfinite(x) for x in (a, b)):
+        return real(cx.code.let(f"real_{name}_finite({left.word}, {right.word})"))
     if name in ("add", "sub", "mul", "truediv", "pow"):
         return real(cx.checked(f"real_{name}", left.word, right.word, problem=NOT_FINITE))
     if name in ("floordiv", "mod"):
@@ -89,6 +93,8 @@ def _whole_arithmetic(cx: Context, name: str, left: Value, right: Value) -> Valu
             lambda: arithmetic(cx, name, as_float(cx, left), right),
             lambda: calls.call_python(cx, prelude.power, whole(a), whole(b)),
         )
+    if name in _UNCHECKED and cx.scope.source.cannot_overflow:
+        return whole(cx.code.let(f"{a} {_UNCHECKED[name]} {b}"))
     if name == "matmul":
         cx.fail()
     if name == "mod" and literal(b) is None:

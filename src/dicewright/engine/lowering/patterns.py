@@ -34,7 +34,9 @@ def lower(cx: Context, node: ast.Match) -> None:
             fits = _matches(cx, case.pattern, subject).word
             if case.guard is not None:
                 guard = case.guard
-                fits = _all(cx, [lambda: truth(fits), lambda: truth(expressions.test(cx, guard))]).word
+                fits = _all(
+                    cx, [lambda: truth(fits), lambda: truth(expressions.test(cx, guard))]
+                ).word
         cx.either(fits, lambda: statements.lower(cx, case.body), lambda: cases(rest[1:]))
 
     cases(node.cases)
@@ -78,7 +80,9 @@ def _test(cx: Context, pattern: ast.pattern, subject: Value, *, bind: bool) -> V
     raise UnsupportedError("a pattern with * or a mapping", "Write the test with if.")
 
 
-def _test_parts(cx: Context, patterns: Sequence[ast.pattern], parts: list[Value], bind: bool) -> Value:
+def _test_parts(
+    cx: Context, patterns: Sequence[ast.pattern], parts: list[Value], bind: bool
+) -> Value:
     pairs = zip(patterns, parts, strict=True)
     return _all(cx, [functools.partial(_test, cx, *pair, bind=bind) for pair in pairs])
 

@@ -177,7 +177,7 @@ def extreme(
     for item in unordered(items) if key is None else items:
         score = item if key is None else key(item)
         if not found or (score > best_score if largest else score < best_score):  # noqa: F821
-            best, best_score, found = item, score, True  # noqa: F841
+            best, best_score, found = item, score, True
     if found:
         return best
     if default is _NO_DEFAULT:
@@ -306,7 +306,9 @@ def in_order(items: Iterable[Any], /, *, key: Key = None, reverse: bool = False)
 # Slices
 
 
-def bounds(length: int, start: int | None, stop: int | None, step: int | None) -> tuple[int, int, int]:
+def bounds(
+    length: int, start: int | None, stop: int | None, step: int | None
+) -> tuple[int, int, int]:
     """`slice(start, stop, step).indices(length)`."""
     stride = 1 if step is None else range(0, 0, step).step
     low, high = (0, length) if stride > 0 else (-1, length - 1)
@@ -324,7 +326,9 @@ def pick(items: Sequence[Any], start: int, stop: int, step: int) -> list[Any]:
     return [items[position] for position in range(start, stop, step)]
 
 
-def put_slice(items: list[Any], new: list[Any], start: int | None, stop: int | None, step: int | None) -> None:
+def put_slice(
+    items: list[Any], new: list[Any], start: int | None, stop: int | None, step: int | None
+) -> None:
     begin, end, stride = bounds(len(items), start, stop, step)
     if len(range(begin, end, stride)) == len(new):
         for offset, item in enumerate(new):
@@ -343,7 +347,7 @@ def put_slice(items: list[Any], new: list[Any], start: int | None, stop: int | N
 def extend(items: list[Any], more: Iterable[Any], /) -> None:
     shorten(items, len(items))  # only a list that can change size gets through
     for item in list(more):
-        items.append(item)  # noqa: PERF402
+        items.append(item)
 
 
 def clear(items: list[Any], /) -> None:

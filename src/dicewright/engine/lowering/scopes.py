@@ -152,10 +152,14 @@ def require_keepable(cx: Context, value: Value) -> None:
 def require_reusable(value: Value) -> None:
     """Refuse an iterator where it might be looped over twice."""
     if contains(value.type, is_iterator):
-        raise UnsupportedError("keeping a generator, zip or the like for later", "Wrap it in list().")
+        raise UnsupportedError(
+            "keeping a generator, zip or the like for later", "Wrap it in list()."
+        )
 
 
-def close_over(cx: Context, node: source.Routine | ast.GeneratorExp, own: dict[str, Value]) -> Value:
+def close_over(
+    cx: Context, node: source.Routine | ast.GeneratorExp, own: dict[str, Value]
+) -> Value:
     """A closure: its code, the local values that it uses, and `own` (defaults, an iterable)."""
     skipped = source.walrus_names(node) if isinstance(node, ast.GeneratorExp) else []
     skipped += [node.name] if isinstance(node, ast.FunctionDef) else []
@@ -190,7 +194,9 @@ def list_replaced(cx: Context, replaced: Type) -> None:
     assert isinstance(replaced, FieldList)
 
     def is_old(of: Type) -> bool:
-        return isinstance(of, FieldList) and of.field is replaced.field and of.depth >= replaced.depth
+        return (
+            isinstance(of, FieldList) and of.field is replaced.field and of.depth >= replaced.depth
+        )
 
     function = cx.function
     if replaced not in function.notes.replaces:

@@ -33,7 +33,9 @@ def new_list(
     return Value(Heap(cls, cell), (header,))
 
 
-def list_of(cx: Context, items: list[Value], *, cls: type = list, purpose: Hashable = None) -> Value:
+def list_of(
+    cx: Context, items: list[Value], *, cls: type = list, purpose: Hashable = None
+) -> Value:
     """A new list of these items."""
     made = new_list(cx, str(len(items) or _FIRST_CAPACITY), cls=cls, purpose=purpose)
     cx.code.line(f"set_length(m, {made.word}, {len(items)})")
@@ -120,7 +122,11 @@ def item_at(cx: Context, items: Value, index: str) -> Value:
         first = cx.code.let(f"get_items(m, {items.word})")
     else:
         assert isinstance(of, Table | Buffer)
-        region, item, first = "table" if isinstance(of, Table) else "buffer", of.item, items.extent[0]
+        region, item, first = (
+            "table" if isinstance(of, Table) else "buffer",
+            of.item,
+            items.extent[0],
+        )
     at = cx.code.let(address(first, index, item.stride))
     return cx.load(region, lambda n: address(at, offset=n), item)
 
@@ -163,15 +169,23 @@ def _get(cx: Context, items: Value, index: Value) -> Value:
 
 def _slice(cx: Context, items: Value, bounds: list[Value]) -> Value:
     known = [cx.image.known(bound) for bound in bounds]
-    if is_tuple(items.type) and all(isinstance(each, int | None) for each in known) and known[2] != 0:
+    if (
+        is_tuple(items.type)
+        and all(isinstance(each, int | None) for each in known)
+        and known[2] != 0
+    ):
         return compose(tuple, items.parts[slice(*known)])
     items = stored(cx, items)
     of = items.type
-    start, stop, step = calls.call_python(cx, prelude.bounds, whole(length(cx, items)), *bounds).parts
+    start, stop, step = calls.call_python(
+        cx, prelude.bounds, whole(length(cx, items)), *bounds
+    ).parts
     if isinstance(of, Table) and of.cls is tuple and known[2] is None:
         # Nothing can change a tuple, so its slice may share the items.
         first = cx.code.let(address(items.extent[0], start.word, of.item.stride))
-        return Value(replace(of, size=None), (first, cx.code.let(f"int_max({stop.word} - {start.word}, 0)")))
+        return Value(
+            replace(of, size=None), (first, cx.code.let(f"int_max({stop.word} - {start.word}, 0)"))
+        )
     return like(items, calls.call_python(cx, prelude.pick, items, start, stop, step))
 
 

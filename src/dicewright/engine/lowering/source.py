@@ -27,6 +27,8 @@ class Source:
         self.function = function
         self.file = function.__code__.co_filename
         self.is_engine = frames.is_engine(self.file)
+        # An engine module whose sums are all small says so, and is spared the checks.
+        self.cannot_overflow = self.is_engine and "CANNOT_OVERFLOW" in function.__globals__
         self.node = _find_node(function)
 
     def look_up(self, name: str) -> Any:
@@ -63,7 +65,9 @@ def _match(code: CodeType, text: str) -> Routine | None:
     found = _routines(text).get((code.co_name, code.co_firstlineno), [])
     if len(found) > 1:
         spans = set(code.co_positions())
-        found = [node for node in found if isinstance(node, ast.Lambda) and _span(node.body) in spans]
+        found = [
+            node for node in found if isinstance(node, ast.Lambda) and _span(node.body) in spans
+        ]
     return found[0] if len(found) == 1 else None
 
 

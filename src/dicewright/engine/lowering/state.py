@@ -33,7 +33,8 @@ def read(cx: Context, owner: Any, name: str) -> Value | None:
     if name not in vars(owner):
         return None
     at = cx.layout.address(owner, name)
-    return cx.load("slot", lambda n: str(at + n), cx.layout.attribute(owner, name).read())
+    region = "slot" if (id(owner), name) in cx.layout.written else "table"
+    return cx.load(region, lambda n: str(at + n), cx.layout.attribute(owner, name).read())
 
 
 def write(cx: Context, owner: Any, name: str, value: Value) -> None:
@@ -47,6 +48,8 @@ def write(cx: Context, owner: Any, name: str, value: Value) -> None:
             cx.fail()
         if not name.startswith("_dw_"):
             raise UnsupportedError(f"self.{name}, which is not a declared field,", USE_A_FIELD)
+    cx.inference.stale |= (id(owner), name) not in cx.layout.written
+    cx.layout.written.add((id(owner), name))
     value = cx.put(cx.layout.attribute(owner, name), value)
     at = cx.layout.address(owner, name)
     cx.store("slot", lambda n: str(at + n), value)
@@ -83,8 +86,14 @@ def length(cx: Context, of: FieldList) -> str:
     if isinstance(size, int):
         return str(max(0, size))
     if size is PLAYERS:
-        return cx.code.let(f"get_slot(m, {cx.layout.address(cx.layout.game, 'players')})")
+        return _own(cx, "players")
     return cx.code.let(f"get_table(m, {cx.layout.sizes[of.field] + of.depth})")
+
+
+def _own(cx: Context, name: str) -> str:
+    value = read(cx, cx.layout.game, name)
+    assert value is not None
+    return value.word
 
 
 def item_at(cx: Context, items: Value, index: str) -> Value:
@@ -92,7 +101,7 @@ def item_at(cx: Context, items: Value, index: str) -> Value:
     of = items.type
     assert isinstance(of, FieldList)
     if is_hidden(cx, items):
-        cx.require(f"{index} == get_slot(m, {cx.layout.address(cx.layout.game, '_dw_seat')})")
+        cx.require(f"{index} == {_own(cx, '_dw_seat')}")
     at = cx.code.let(address(items.word, index, span(of.field, of.depth + 1)))
     return _part(cx, of.field, of.depth + 1, at)
 
@@ -156,7 +165,9 @@ def detached(cx: Context, value: Value, depth: int = 0) -> Value:
         if not contains(member.type, lambda of: isinstance(of, FieldList)):
             return member
         made = sequences.new_list(cx, purpose=("detached", depth))
-        loops.each(cx, member, lambda item: sequences.append(cx, made, detached(cx, item, depth + 1)))
+        loops.each(
+            cx, member, lambda item: sequences.append(cx, made, detached(cx, item, depth + 1))
+        )
         return made
 
     if contains(value.type, lambda of: isinstance(of, FieldList)):
@@ -184,7 +195,9 @@ def _as_kind(cx: Context, kind: Kind, value: Value) -> Value:
             cx.fail()
         if len(value.parts) != len(kind.parts):
             cx.fail()
-        return compose(kind.cls, [_admit(cx, *pair) for pair in zip(kind.parts, value.parts, strict=True)])
+        return compose(
+            kind.cls, [_admit(cx, *pair) for pair in zip(kind.parts, value.parts, strict=True)]
+        )
     if value.type == kinds_type(Kinds((kind,))):
         return value
     if kind.cls is float and is_number(value.type):

@@ -160,7 +160,11 @@ def _delete(node: ast.Delete, cx: Context) -> None:
 
 @_lower.register
 def _if(node: ast.If, cx: Context) -> None:
-    cx.either(expressions.test(cx, node.test), lambda: lower(cx, node.body), lambda: lower(cx, node.orelse))
+    cx.either(
+        expressions.test(cx, node.test),
+        lambda: lower(cx, node.body),
+        lambda: lower(cx, node.orelse),
+    )
 
 
 @_lower.register

@@ -34,7 +34,9 @@ def _unpack(cx: Context, targets: list[ast.expr], value: Value) -> None:
     ]
     for position, target in enumerate(targets):
         with cx.holding(*values[position + 1 :]):
-            assign(cx, target.value if isinstance(target, ast.Starred) else target, values[position])
+            assign(
+                cx, target.value if isinstance(target, ast.Starred) else target, values[position]
+            )
 
 
 def _star(targets: list[ast.expr]) -> int | None:

@@ -77,6 +77,7 @@ instruction(lambda w, a, b: w.b.select(w.test(a, "<", b), a, b), "int_min")
 instruction(lambda w, a, b: w.b.select(w.test(a, ">", b), a, b), "int_max")
 instruction(lambda w, a, b: w.b.add(a, b), "wrap_add")
 instruction(lambda w, a, b: w.b.mul(a, b), "wrap_multiply")
+instruction(lambda w, a, b: w.b.shl(a, b), "wrap_shift")
 instruction(lambda w, a, b: w.b.lshr(a, b), "shift_in_zeros")
 
 
@@ -122,7 +123,11 @@ def _real_operator(name: str, method: str) -> None:
         w.fail_if(m, site, w.b.fcmp_unordered("uno", result, result))
         return w.b.bitcast(result, WORD)
 
+    def write_unchecked(w: Writer, a: Any, b: Any) -> Any:
+        return w.b.bitcast(getattr(w.b, method)(w.real(a), w.real(b)), WORD)
+
     instruction(write, f"real_{name}")
+    instruction(write_unchecked, f"real_{name}_finite")
 
 
 for _name, _method in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():

@@ -31,6 +31,9 @@ class Writer:
 
     def __init__(self, context: Any, builder: Any) -> None:
         self.context, self.b = context, builder
+        # Knowing that these reads are safe lets LLVM lift them out of loops and branches.
+        m = context.call_conv.get_arguments(builder.function)[0].attributes
+        m.dereferenceable, m.align = 8 * memory.LEAST_IMAGE, 8
 
     def pointer(self, m: Any, at: Any) -> Any:
         return self.b.gep(m, [WORD(at) if isinstance(at, int) else at], inbounds=True)
@@ -42,7 +45,10 @@ class Writer:
         return access
 
     def load(self, m: Any, region: str, at: Any) -> Any:
-        return self._mark(self.b.load(self.pointer(m, at)), region)
+        access = self._mark(self.b.load(self.pointer(m, at), align=8), region)
+        if region == "table":
+            access.set_metadata("invariant.load", self.b.module.add_metadata([]))
+        return access
 
     def store(self, m: Any, region: str, at: Any, word: Any) -> None:
         self._mark(self.b.store(word, self.pointer(m, at)), region)
@@ -50,6 +56,8 @@ class Writer:
     def fail_if(self, m: Any, site: Any, condition: Any) -> None:
         with self.b.if_then(self.expect(condition, False)):
             self.store(m, "slot", memory.SITE, site)
+            # Keeps LLVM from merging the failures, which would load each site on the way to it.
+            self.b.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
             self.context.call_conv.return_exc(self.b)
 
     def stop_if(self, condition: Any) -> None:
@@ -59,7 +67,9 @@ class Writer:
 
     def expect(self, condition: Any, usually: bool) -> Any:
         bit = condition.type
-        hint = self.b.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit] * 2))
+        hint = self.b.module.declare_intrinsic(
+            "llvm.expect", [bit], ir.FunctionType(bit, [bit] * 2)
+        )
         return self.b.call(hint, [condition, bit(usually)])
 
     def test(self, a: Any, symbol: str, b: Any) -> Any:
@@ -126,6 +136,13 @@ def require(w: Writer, m: Any, site: Any, condition: Any) -> None:
 @instruction
 def likely(w: Writer, condition: Any) -> Any:
     return w.b.zext(w.expect(w.test(condition, "!=", 0), True), WORD)
+
+
+@instruction
+def select(w: Writer, condition: Any, a: Any, b: Any) -> Any:
+    chosen = w.b.select(w.test(condition, "!=", 0), a, b)
+    chosen.set_metadata("unpredictable", w.b.module.add_metadata([]))
+    return chosen
 
 
 @instruction

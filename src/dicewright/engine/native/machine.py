@@ -45,8 +45,9 @@ class Machine:
     def __init__(self, program: Program, entry: loader.Entry) -> None:
         self._program, self._entry = program, entry
         image = np.frombuffer(program.layout.image.words, np.int64)
-        self._words = np.zeros(len(image) - memory.FIRST_HEADER, np.int64)[-memory.FIRST_HEADER :]
-        self._words[:] = image
+        whole = np.zeros(max(len(image), memory.LEAST_IMAGE) - memory.FIRST_HEADER, np.int64)
+        self._words = whole[-memory.FIRST_HEADER :]
+        self._words[: len(image)] = image
         self._address = self._words.ctypes.data
 
     def call(self, *arguments: int) -> Problem | None:

@@ -1,0 +1,5 @@
+"""`python -m dicewright`."""
+
+from dicewright.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Measure feedback, and compare rule sets."""

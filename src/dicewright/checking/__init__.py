@@ -1,0 +1,1 @@
+"""`check`: find the mistakes that would make a game's figures wrong."""

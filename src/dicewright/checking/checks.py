@@ -1,0 +1,91 @@
+"""Run every check on a game."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dicewright import catalog
+from dicewright.catalog import GameLike, StrategyLike
+from dicewright.checking.findings import CHECKS, Finding
+from dicewright.checking.outside import Surroundings
+from dicewright.checking.trial import Trial
+from dicewright.simulation.plan import Count, Plan, Settings
+from dicewright.simulation.results import Result
+from dicewright.simulation.runner import Progress
+
+DEFAULT_GAMES = 10_000
+DEFAULT_SEED = 1
+
+
+@dataclass(frozen=True)
+class CheckReport(Result):
+    """A finding for each check. `games` were played in all, over `variants` and `strategies`."""
+
+    game: str
+    seed: int
+    games: int
+    variants: tuple[str, ...]
+    strategies: tuple[str, ...]
+    passed: bool
+    findings: tuple[Finding, ...]
+
+
+def check(
+    game: GameLike,
+    *,
+    games: Count | None = None,
+    seed: Count | None = None,
+    strategy: StrategyLike | Sequence[StrategyLike] | None = None,
+    max_turns: Count | None = None,
+    progress: Progress | None = None,
+) -> CheckReport:
+    """Look for mistakes, with each of the game's strategies unless `strategy` names some.
+
+    A game at its default options is also checked under each of its presets.
+    """
+    loaded = catalog.load_game(game)
+    plans = [
+        Plan.of(
+            variant,
+            Settings(
+                games=DEFAULT_GAMES if games is None else games,
+                seed=DEFAULT_SEED if seed is None else seed,
+                strategy=each,
+                max_turns=max_turns,
+            ),
+        )
+        for variant in (loaded, *([] if strategy else catalog.presets_of(loaded)))
+        for each in ([strategy] if strategy else loaded._dw_schema.strategies)
+    ]
+    surroundings = Surroundings(loaded, [bot.pick.func for plan in plans for bot in plan.bots])
+    found = list(surroundings.chance())
+    trials: list[Trial] = []
+    for plan in plans:
+        trials.append(Trial(plan, surroundings, progress or Progress()))
+        found += trials[-1].findings()
+        if not trials[-1].is_complete:
+            break
+    found = [*surroundings.changes(), *found]
+    findings = tuple(_one_each(found, trials))
+    tried = plans[: len(trials)]
+    return CheckReport(
+        game=catalog.label(loaded),
+        seed=plans[0].seed,
+        games=sum(trial.games for trial in trials),
+        variants=tuple(dict.fromkeys(catalog.label(plan.game) for plan in tried)),
+        strategies=tuple(dict.fromkeys(bot.name for plan in tried for bot in plan.bots)),
+        passed=all(finding.status != "failed" for finding in findings),
+        findings=findings,
+    )
+
+
+def _one_each(found: list[Finding], trials: list[Trial]) -> Iterator[Finding]:
+    """The first finding of each check. A check that play never got through has not passed."""
+    for name in CHECKS:
+        if first := next((each for each in found if each.check == name), None):
+            yield first
+        elif not trials[-1].is_complete:
+            yield Finding(name, "skipped", "Mend the failure, then check again.")
+        elif name == "agrees" and not all(trial.was_compiled for trial in trials):
+            yield Finding(name, "skipped", "There is no compiled game to compare.")
+        else:
+            yield Finding(name, "passed")

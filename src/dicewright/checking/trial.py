@@ -1,0 +1,193 @@
+"""Play one set of options and bots, interpreted and compiled, and see what goes wrong."""
+
+import bisect
+import copy
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from dicewright import catalog
+from dicewright.analysis.feedback import FeedbackTally
+from dicewright.checking.findings import Finding, Replay
+from dicewright.checking.outside import Surroundings
+from dicewright.engine.lowering.problems import USE_A_FIELD, USE_ROLL, Problem, UnsupportedError
+from dicewright.engine.native.machine import Machine
+from dicewright.errors import EndlessTurnError, NoLegalMoveError, PeekError, PlayError
+from dicewright.simulation import players, pool, runner
+from dicewright.simulation.kernel import UNFINISHED, Kernel
+from dicewright.simulation.plan import Plan
+from dicewright.simulation.players import Chunk, Played
+from dicewright.simulation.runner import Progress
+from dicewright.simulation.transcript import show, snapshot
+
+# Budgets are counted in turns, not seconds, so that a seed always checks the same games.
+_TURNS_SIDE_BY_SIDE = 2_000
+_TURNS_INTERPRETED = 30_000
+_TURNS_COMPILED = 20_000_000
+_INTERPRETED_COST = _TURNS_COMPILED // _TURNS_INTERPRETED
+_GAMES_REPEATED = 20
+_CHUNK = 50
+
+_CHECK_FOR = {NoLegalMoveError: "moves", PeekError: "secrets", EndlessTurnError: "ends"}
+
+
+class Trial:
+    """The games of one plan. `is_complete` stays false if a failure cut them short."""
+
+    def __init__(self, plan: Plan, surroundings: Surroundings, progress: Progress) -> None:
+        self._plan, self._surroundings, self._progress = plan, surroundings, progress
+        self._kernel = self._new_kernel(plan)
+        self._machine: Machine | None = None
+        self.games = 0
+        self.was_compiled = self.is_complete = False
+
+    @staticmethod
+    def _new_kernel(plan: Plan) -> Kernel:
+        return Kernel(plan, FeedbackTally.meter(plan.game))
+
+    def findings(self) -> Iterator[Finding]:
+        """Everything found. Play stops at the first game that fails or does not end."""
+        try:
+            (self._machine,) = runner.compile_kernel(self._kernel, 1, self._progress)
+            self.was_compiled = True
+        except UnsupportedError as error:
+            yield from self._not_compiled(error.problem)
+        try:
+            yield from self._side_by_side()
+            yield from self._in_bulk()
+            self.is_complete = True
+        except PlayError as error:
+            check = _CHECK_FOR.get(type(error.cause), "runs")
+            yield Finding(check, "failed", error.reason, error.location, self._replay(error.number))
+        except _UnfinishedError:
+            message = (
+                f"A game was still going after {self._plan.max_turns:,} turns. Make sure that "
+                "self.win(seat) or self.draw() can be reached from every position. If games are "
+                "meant to be this long, raise --max-turns."
+            )
+            yield Finding("ends", "failed", message, None, self._replay(self.games))
+        finally:
+            if self._machine:
+                self._machine.stop()
+
+    def _replay(self, number: int) -> Replay:
+        plan = self._plan
+        return Replay(catalog.label(plan.game), tuple(b.name for b in plan.bots), plan.seed, number)
+
+    def _not_compiled(self, problem: Problem) -> Iterator[Finding]:
+        message = f"{problem.at(None)} Until then the rules run interpreted, which is far slower."
+        yield Finding("compiles", "warning", message, problem.location)
+        if problem.repair == USE_A_FIELD:
+            message = f"State is kept outside the fields: {problem.construct.rstrip(',')}."
+            yield Finding("state", "failed", f"{message} {USE_A_FIELD}", problem.location)
+
+    def _count(self, played: Played) -> int:
+        """Note some games, and return the work they took."""
+        if not played.count:
+            return 0
+        outcomes = played.rows["outcome"].tolist()
+        if UNFINISHED in outcomes:
+            self.games += outcomes.index(UNFINISHED) + 1
+            raise _UnfinishedError
+        self.games += played.count
+        self._progress.played(catalog.label(self._plan.game), self.games, self._plan.games)
+        return int(played.rows["turns"].sum()) + played.count
+
+    def _side_by_side(self) -> Iterator[Finding]:
+        turns, endings = 0, []
+        while turns < _TURNS_SIDE_BY_SIDE and self.games < self._plan.games:
+            number = self.games + 1
+            compiled = _compiled_ending(self._kernel, self._machine, number)
+            played, ending = self._interpreted_ending(self._kernel, number)
+            endings.append(ending)
+            yield from self._undeclared_state()
+            if compiled is not None and compiled != ending:
+                yield self._disagreement(number)
+                self._machine = None
+            turns += self._count(played)
+        # Backwards, so that each game follows another one than it did before.
+        for number, ending in reversed(list(enumerate(endings[:_GAMES_REPEATED], 1))):
+            if self._interpreted_ending(self._kernel, number)[1] != ending:
+                if not any(self._surroundings.changes()):
+                    message = f"A game went differently when played again from its seed. {USE_ROLL}"
+                    yield Finding("chance", "failed", message, None, self._replay(number))
+                break
+
+    def _in_bulk(self) -> Iterator[Finding]:
+        work = 0
+        while work < _TURNS_COMPILED and self.games < self._plan.games:
+            chunk = Chunk(self.games + 1, min(_CHUNK, self._plan.games - self.games))
+            if self._machine is None:
+                played = players.interpret(self._kernel, replace(chunk, count=1))
+                yield from self._undeclared_state()
+                work += self._count(played) * _INTERPRETED_COST
+                continue
+            played = _run_compiled(self._kernel, self._machine, chunk)
+            work += self._count(played)
+            if played.problem is not None:
+                replayed = players.replay(self._kernel, played)
+                work += self._count(replayed) * _INTERPRETED_COST
+                yield from self._not_compiled(played.problem)
+
+    def _undeclared_state(self) -> Iterator[Finding]:
+        game = self._kernel.game
+        for name in snapshot(game):
+            if name not in game._dw_schema.fields and name not in game._dw_schema.loose:
+                message = f"self.{name} is not a declared field. {USE_A_FIELD}"
+                yield Finding(
+                    "state", "failed", message, self._surroundings.line_of(name, "STORE_ATTR")
+                )
+
+    def _interpreted_ending(self, kernel: Kernel, number: int) -> tuple[Played, dict[str, Any]]:
+        played = players.interpret(kernel, Chunk(number, 1))
+        fields = {name: getattr(kernel.game, name) for name in kernel.game._dw_schema.fields}
+        return played, _ending(played, fields, kernel.sampler.stream.state)
+
+    def _disagreement(self, number: int) -> Finding:
+        """Find the turn at which the two part, by stopping both after fewer and fewer turns."""
+
+        def differences(turns: int) -> list[str]:
+            kernel = self._new_kernel(replace(self._plan, max_turns=turns))
+            (machine,) = runner.compile_kernel(kernel, 1, self._progress)
+            theirs = _compiled_ending(kernel, machine, number) or {}
+            ours = self._interpreted_ending(kernel, number)[1]
+            return [
+                f"{name} is {show(theirs[name])} compiled but {show(ours[name])} interpreted"
+                for name in theirs
+                if theirs[name] != ours[name]
+            ]
+
+        turn = bisect.bisect_left(
+            range(self._plan.max_turns), True, key=lambda n: any(differences(n))
+        )
+        message = (
+            f"After turn {turn}, {next(iter(differences(turn)), 'they differ')}. Use --interpret "
+            "for figures, and rewrite that step more plainly. If the rules depend on nothing but "
+            "their fields and dice, this is a fault in Dicewright: please report it."
+        )
+        return Finding("agrees", "failed", message, None, self._replay(number))
+
+
+class _UnfinishedError(Exception):
+    """The latest game reached the turn limit."""
+
+
+def _run_compiled(kernel: Kernel, machine: Machine, chunk: Chunk) -> Played:
+    return pool.in_background(lambda: players.run_compiled(kernel, machine, chunk))
+
+
+def _compiled_ending(kernel: Kernel, machine: Machine | None, number: int) -> dict[str, Any] | None:
+    """None if machine code does not play this game to its end."""
+    if machine is None:
+        return None
+    played = _run_compiled(kernel, machine, Chunk(number, 1))
+    if played.problem is not None:
+        players.refuse_endless(kernel, played)
+        return None
+    return _ending(played, machine.fields(), machine.attribute(kernel.sampler.stream, "state"))
+
+
+def _ending(played: Played, fields: dict[str, Any], dice: int) -> dict[str, Any]:
+    """All that a game leaves behind."""
+    row = {f"the game's {name}": column.item() for name, column in played.rows.items()}
+    return {name: copy.deepcopy(v) for name, v in fields.items()} | row | {"the dice's state": dice}

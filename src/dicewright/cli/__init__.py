@@ -1,0 +1,1 @@
+"""The `dicewright` command: parse, call, show."""

@@ -1,0 +1,126 @@
+"""The terminal during a command: progress, warnings, errors and Ctrl-C."""
+
+import contextlib
+import io
+import os
+import sys
+import time
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any, NoReturn
+
+import rich.progress
+import typer
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from dicewright.errors import DicewrightError, InterpretedWarning, PlayError
+from dicewright.report import checks
+from dicewright.report.text import replay_command, safe
+from dicewright.simulation.runner import Progress
+
+FAILED, REFUSED, INTERRUPTED = 1, 2, 130
+_QUIET_SECONDS = 0.4
+
+
+class Terminal(Progress):
+    """Results go to standard output, and everything else to standard error."""
+
+    def __init__(
+        self, strategies: Sequence[str] | None = None, max_turns: str | None = None
+    ) -> None:
+        self._strategies, self._max_turns = strategies or (), max_turns
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")
+        self._out = Console(file=sys.stdout, highlight=False)
+        self._err = Console(file=sys.stderr, highlight=False)
+        self._bar = rich.progress.Progress(
+            rich.progress.TextColumn("{task.description}", markup=False),
+            rich.progress.BarColumn(),
+            rich.progress.TaskProgressColumn(),
+            rich.progress.TimeRemainingColumn(),
+            console=self._err,
+            transient=True,
+            disable=not self._err.is_terminal,
+        )
+        self._task = self._bar.add_task("", total=None)
+        self._stage: tuple[str, bool] | None = None
+        self._started = time.monotonic()
+        self._warned: set[str] = set()
+
+    def compiling(self, label: str) -> None:
+        self._begin(f"Compiling {label} (once after each edit)", None)
+        self._bar.start()
+
+    def played(self, label: str, games: int, total: int) -> None:
+        if self._stage != (label, True):
+            self._begin(label, total)
+        self._bar.update(self._task, completed=games)
+        if time.monotonic() - self._started > _QUIET_SECONDS:
+            self._bar.start()
+
+    def _begin(self, description: str, total: int | None) -> None:
+        self._stage = description, total is not None
+        self._bar.remove_task(self._task)
+        self._task = self._bar.add_task(safe(description).plain, total=total)
+
+    def show(self, result: RenderableType) -> None:
+        """Print a result."""
+        self._stop_bar()
+        self._out.print(result, crop=False)
+
+    def show_plain(self, text: str) -> None:
+        """Print JSON or a transcript, with its lines as they are."""
+        self._stop_bar()
+        self._out.file.write(safe(text).plain + "\n")
+
+    def _stop_bar(self) -> None:
+        if self._bar.live.is_started:
+            self._bar.stop()
+
+    def _say(self, heading: str, style: str, message: object) -> None:
+        self._err.print(Text.assemble((f"{heading}: ", style), safe(message)), soft_wrap=True)
+
+    def _warn(self, message: Warning | str, *_: Any, **__: Any) -> None:
+        if str(message) not in self._warned:
+            self._warned.add(str(message))
+            self._say("Warning", "bold yellow", message)
+
+    def report_failure(self, error: PlayError) -> None:
+        """Show where the rules failed, and why."""
+        self._stop_bar()
+        self._say("Error", "bold red", f"game {error.number:,} of seed {error.seed} failed.")
+        for line in [*checks.source_lines(error.frames), safe(error.reason)]:
+            self._err.print(line, soft_wrap=True)
+
+    @contextlib.contextmanager
+    def guarding(self) -> Iterator[None]:
+        """Turn errors into a message and an exit status. Rules that print do so to stderr."""
+        try:
+            with warnings.catch_warnings(), contextlib.redirect_stdout(sys.stderr):
+                warnings.simplefilter("always", InterpretedWarning)
+                warnings.showwarning = self._warn
+                try:
+                    yield
+                finally:
+                    self._stop_bar()
+        except PlayError as error:
+            self.report_failure(error)
+            command = replay_command(
+                error.label, self._strategies, error.seed, error.number, self._max_turns
+            )
+            self._err.print(safe(f"Replay that game with: {command}"), soft_wrap=True)
+            raise typer.Exit(REFUSED) from None
+        except DicewrightError as error:
+            self._say("Error", "bold red", error)
+            raise typer.Exit(REFUSED) from None
+        except KeyboardInterrupt:
+            self._err.print("Stopped before there was anything to show.")
+            self.leave_interrupted()
+
+    def leave_interrupted(self) -> NoReturn:
+        """Exit at once: a thread may still be deep in the compiler, and cannot be stopped."""
+        self._out.file.flush()
+        self._err.file.flush()
+        os._exit(INTERRUPTED)

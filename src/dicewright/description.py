@@ -1,0 +1,95 @@
+"""A game's rules, options, presets and strategies, as plain data."""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from dicewright import spelling
+from dicewright.rules.game import Game
+from dicewright.rules.options import Option
+
+Plain = int | float | str
+
+
+@dataclass(frozen=True)
+class OptionDescription:
+    """An option, its present value, and in words the values that it takes."""
+
+    name: str
+    value: Plain
+    takes: str
+    help: str
+
+
+@dataclass(frozen=True)
+class PresetDescription:
+    """A preset and the options that it sets."""
+
+    name: str
+    help: str
+    options: Mapping[str, Plain]
+
+
+@dataclass(frozen=True)
+class StrategyDescription:
+    """A strategy and its options."""
+
+    name: str
+    help: str
+    default: bool
+    options: tuple[OptionDescription, ...]
+
+
+@dataclass(frozen=True)
+class Description:
+    """What `games` shows."""
+
+    game: str
+    rules: str
+    options: tuple[OptionDescription, ...]
+    presets: tuple[PresetDescription, ...]
+    strategies: tuple[StrategyDescription, ...]
+
+
+def describe_game(game: Game) -> Description:
+    """Describe a game from its declarations and docstrings."""
+    schema = game._dw_schema
+    documented = (cls for cls in type(game).__mro__ if cls not in Game.__mro__ and cls.__doc__)
+    return Description(
+        game=schema.name,
+        rules=_paragraphs(next(documented, None)),
+        options=_options(schema.options, game._dw_options),
+        presets=tuple(
+            PresetDescription(
+                name, each.help, {k: spelling.plain(v) for k, v in each.values.items()}
+            )
+            for name, each in schema.presets.items()
+        ),
+        strategies=tuple(
+            StrategyDescription(
+                name,
+                _paragraphs(each.function),
+                each is schema.default_strategy,
+                _options(each.options, {}),
+            )
+            for name, each in schema.strategies.items()
+        ),
+    )
+
+
+def _options(
+    options: Mapping[str, Option], values: Mapping[str, Any]
+) -> tuple[OptionDescription, ...]:
+    return tuple(
+        OptionDescription(
+            name, spelling.plain(values.get(name, each.default)), each.accepts(), each.help
+        )
+        for name, each in options.items()
+    )
+
+
+def _paragraphs(documented: object) -> str:
+    """A docstring with each paragraph on one line, for the reader's screen to wrap."""
+    text = inspect.cleandoc(documented.__doc__ or "") if documented else ""
+    return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.split("\n\n"))

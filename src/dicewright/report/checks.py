@@ -1,0 +1,60 @@
+"""The findings of `check`, and errors in play, in a terminal."""
+
+import linecache
+from collections.abc import Iterator, Sequence
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from dicewright.checking.checks import CheckReport
+from dicewright.checking.findings import CHECKS, Finding
+from dicewright.errors import Location
+from dicewright.report.text import count, listed, replay_command, safe
+
+_MARKS = {
+    "passed": ("ok     ", "green"),
+    "failed": ("FAILED ", "bold red"),
+    "warning": ("slow   ", "yellow"),
+    "skipped": ("skipped", "dim"),
+}
+_MOST_FRAMES = 6
+
+
+def render(report: CheckReport, max_turns: str | None) -> RenderableType:
+    """A line for each check, with the place and the repair under each that did not pass."""
+    lines: list[RenderableType] = [""]
+    for finding in report.findings:
+        lines.append(Text.assemble(_MARKS[finding.status], "  ", CHECKS[finding.check]))
+        if finding.status in ("failed", "warning"):
+            lines.append(Padding(Group(*_details(finding)), (0, 0, 0, 9), expand=False))
+        if (game := finding.replay) is not None:
+            command = replay_command(game.game, game.strategies, game.seed, game.number, max_turns)
+            lines.append(unbroken(f"{'':9}See that game: {command}"))
+    failures = sum(finding.status == "failed" for finding in report.findings)
+    outcome = f"has {count(failures, 'mistake')} to mend" if failures else "passes"
+    method = (
+        f"Played {count(report.games, 'game')} of {listed(report.variants)} "
+        f"with {listed(report.strategies)}, seed {report.seed}."
+    )
+    return Group(*lines, "", safe(f"{report.game} {outcome}.", "bold"), safe(method, "dim"))
+
+
+def _details(finding: Finding) -> Iterator[Text]:
+    yield from source_lines([finding.location] if finding.location else [])
+    yield safe(finding.message)
+
+
+def unbroken(text: str) -> Text:
+    """A line to be copied whole, which only the terminal may wrap."""
+    line = safe(text)
+    line.no_wrap, line.overflow = True, "ignore"
+    return line
+
+
+def source_lines(frames: Sequence[Location]) -> Iterator[Text]:
+    """Each place with its line of code, outermost first."""
+    for place in list(dict.fromkeys(frames))[-_MOST_FRAMES:]:
+        yield safe(f"{place}:")
+        if code := linecache.getline(place.file, place.line).strip():
+            yield safe(f"    {code}", "cyan")

@@ -1,0 +1,49 @@
+"""What games there are, and what one game offers, in a terminal."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from dicewright import spelling
+from dicewright.description import Description
+from dicewright.report.text import safe
+
+
+def _table(*headings: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for position, heading in enumerate(headings):
+        table.add_column(
+            heading, style="" if position else "cyan", no_wrap=not position, overflow="fold"
+        )
+    return table
+
+
+def render_list(games: Sequence[Description]) -> RenderableType:
+    """A line for each game."""
+    table = _table("Game", "Rules", "Presets")
+    for game in games:
+        presets = "\n".join(each.name for each in game.presets)
+        table.add_row(safe(game.game), safe(game.rules.partition("\n")[0]), safe(presets))
+    hint = "`dicewright games lcr` shows one in full; `dicewright new my_game.py` starts your own."
+    return Group("", table, "", Text(hint, "dim"))
+
+
+def render_one(game: Description) -> RenderableType:
+    """A game's rules, options, presets and strategies."""
+    options = _table("Option", "Value", "Meaning", "Takes")
+    for each in game.options:
+        options.add_row(*map(safe, (each.name, spelling.spell(each.value), each.help, each.takes)))
+    presets = _table("Preset", "Meaning", "Sets")
+    for preset in game.presets:
+        values = ", ".join(f"{name}={spelling.spell(v)}" for name, v in preset.options.items())
+        presets.add_row(*map(safe, (preset.name, preset.help, values)))
+    strategies = _table("Strategy", "Play", "Options")
+    for bot in game.strategies:
+        values = ", ".join(f"{each.name}={spelling.spell(each.value)}" for each in bot.options)
+        strategies.add_row(*map(safe, (bot.name + " (default)" * bot.default, bot.help, values)))
+    parts = [safe(game.game, "bold"), safe(game.rules), options, presets, strategies]
+    shown = [part for part in parts if (part.row_count if isinstance(part, Table) else part)]
+    return Group(*(each for part in shown for each in ("", part)))

@@ -1,0 +1,80 @@
+"""Test rules by playing them with scripted dice and choices."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from dicewright.engine import flow, watchdog
+from dicewright.engine.replay import Replayer
+from dicewright.errors import InputError
+from dicewright.rules.driver import Driver
+from dicewright.rules.game import NOBODY, Game, fresh_copy
+from dicewright.simulation.transcript import show, snapshot
+
+G = TypeVar("G", bound=Game)
+
+
+class Rehearsal(Generic[G]):
+    """A game at which you say what the dice show and what each seat chooses.
+
+    `rolls` and `choices` here are for `setup`. Read or set the fields of `game` between turns.
+    """
+
+    def __init__(
+        self, game: G, *, rolls: Iterable[object] = (), choices: Iterable[object] = ()
+    ) -> None:
+        if not isinstance(game, Game):
+            raise InputError(
+                f"Rehearsal needs a game with its options, such as Pig(), not {game!r}."
+            )
+        self.game = fresh_copy(game, Driver())
+        self.turns = 0
+        self._perform(flow.start, rolls, choices)
+
+    @property
+    def over(self) -> bool:
+        """Whether the game has ended."""
+        return self.game._dw_over
+
+    @property
+    def winner(self) -> int | None:
+        """The seat that won; None while play goes on, and after a draw."""
+        return None if self.game._dw_winner == NOBODY else self.game._dw_winner
+
+    @property
+    def seat(self) -> int:
+        """Whose turn comes next. It can be set."""
+        return self.game.seat
+
+    @seat.setter
+    def seat(self, seat: int) -> None:
+        self.game.pass_to(seat)
+        self.game._dw_seat = seat
+
+    def turn(self, rolls: Iterable[object] = (), choices: Iterable[object] = ()) -> None:
+        """Play one turn, which must use up exactly these faces and moves.
+
+        `roll_counts` takes a face for each die. A turn that fails leaves the game as it was.
+        """
+        if self.over:
+            raise InputError("The game is over, so there is no turn to play.")
+        self._perform(flow.take_turn, rolls, choices)
+        self.turns += self.game._dw_counted
+
+    def _perform(
+        self, step: Callable[[Game], object], rolls: Iterable[object], choices: Iterable[object]
+    ) -> None:
+        game, script = self.game, Replayer(rolls, choices)
+        attributes, state = dict(vars(game)), snapshot(game)
+        game._dw_driver = script
+        try:
+            with watchdog.watching(game):
+                step(game)
+            if spare := [*script.rolls, *script.choices]:
+                raise InputError(f"The rules never asked for {show(spare)}. Shorten the script.")
+        except BaseException:
+            vars(game).clear()
+            vars(game).update(attributes)
+            for name, value in state.items():
+                setattr(game, name, value)
+            raise
+        game._dw_driver = Driver()
