@@ -1,4 +1,4 @@
-"""Turn names into games and bots: `liars-dice:house,players=3`, `my_game.py`, `hold-at:limit=25`."""
+"""Turn names into games and bots: `lcr:wild,players=3`, `my_game.py`, `hold-at:limit=25`."""
 
 import importlib
 import os

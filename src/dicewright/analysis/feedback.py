@@ -104,7 +104,7 @@ class FeedbackTally(Tally):
         )
 
     def gain(self) -> Figure | None:
-        """The pooled ratio. Games are independent and rounds are not, so games give the interval."""
+        """The pooled ratio. Its interval is over games: they are independent, rounds are not."""
         n = self.games_with_lead
         if n < 2:
             return None

@@ -111,7 +111,7 @@ class Surroundings:
 
     def changes(self) -> Iterator[Finding]:
         """Each outside variable that the rules assign, or that has changed since this was made."""
-        changed = [
+        changed: list[tuple[str, Location | None]] = [
             (use.name, use.location)
             for use in self._uses
             if use.operation == "STORE_GLOBAL"

@@ -28,7 +28,11 @@ _INTERPRETED_COST = _TURNS_COMPILED // _TURNS_INTERPRETED
 _GAMES_REPEATED = 20
 _CHUNK = 50
 
-_CHECK_FOR = {NoLegalMoveError: "moves", PeekError: "secrets", EndlessTurnError: "ends"}
+_CHECK_FOR: dict[type, str] = {
+    NoLegalMoveError: "moves",
+    PeekError: "secrets",
+    EndlessTurnError: "ends",
+}
 
 
 class Trial:

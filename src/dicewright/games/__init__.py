@@ -1,4 +1,4 @@
-"""The built-in games. Each uses only Dicewright's public names, so any may be copied and changed."""
+"""The built-in games. Each uses only Dicewright's public names, so any can be copied."""
 
 from dicewright.games.chutes_and_ladders import ChutesAndLadders
 from dicewright.games.first_to_six import FirstToSix

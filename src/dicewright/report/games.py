@@ -44,6 +44,12 @@ def render_one(game: Description) -> RenderableType:
     for bot in game.strategies:
         values = ", ".join(f"{each.name}={spelling.spell(each.value)}" for each in bot.options)
         strategies.add_row(*map(safe, (bot.name + " (default)" * bot.default, bot.help, values)))
-    parts = [safe(game.game, "bold"), safe(game.rules), options, presets, strategies]
+    parts: list[Text | Table] = [
+        safe(game.game, "bold"),
+        safe(game.rules),
+        options,
+        presets,
+        strategies,
+    ]
     shown = [part for part in parts if (part.row_count if isinstance(part, Table) else part)]
     return Group(*(each for part in shown for each in ("", part)))

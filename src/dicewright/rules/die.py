@@ -35,11 +35,10 @@ class Die(Generic[F]):
                 "the number of sides: self.roll(6)."
             )
         # Dice marked from one enum count their faces alike, so code need not ask which it holds.
-        kind = type(faces[0])
-        is_enum = issubclass(kind, Enum) and all(face in list(kind) for face in faces)
-        distinct = list(
-            kind if is_enum and len(set(map(type, faces))) == 1 else dict.fromkeys(faces)
-        )
+        kind: Any = type(faces[0])
+        members = list(kind) if issubclass(kind, Enum) else []
+        is_one_enum = all(type(face) is kind and face in members for face in faces)
+        distinct = members if is_one_enum else list(dict.fromkeys(faces))
         places = {face: place for place, face in enumerate(distinct)}
         self.__dict__.update(
             _faces=list(faces), _distinct=distinct, _places=[places[face] for face in faces]

@@ -14,7 +14,7 @@ from dicewright.engine.lowering import program
 from dicewright.engine.lowering.problems import Problem, UnsupportedError
 from dicewright.engine.native import machine
 from dicewright.engine.native.machine import Machine
-from dicewright.errors import InterpretedWarning, PlayError
+from dicewright.errors import InterpretedWarning, PlayError, describe
 from dicewright.simulation import players, pool
 from dicewright.simulation.kernel import LARGEST_CHUNK, Kernel
 from dicewright.simulation.plan import Plan
@@ -50,9 +50,15 @@ class Run(Generic[T]):
 
 def compile_kernel(kernel: Kernel, threads: int, progress: Progress) -> list[Machine]:
     """A machine for each thread, loaded with `kernel.play`. Raises UnsupportedError."""
-    lowered = program.lower(kernel.play, kernel.game)
     label = kernel.game._dw_schema.name
-    entry = pool.in_background(lambda: machine.load(lowered, lambda: progress.compiling(label)))
+    try:
+        lowered = program.lower(kernel.play, kernel.game)
+        entry = pool.in_background(lambda: machine.load(lowered, lambda: progress.compiling(label)))
+    except UnsupportedError:
+        raise
+    except Exception as error:  # The interpreter can still give the right answer.
+        repair = f"This is a fault in Dicewright ({describe(error)[:200]}): please report it."
+        raise UnsupportedError(label, repair) from error
     return [Machine(lowered, entry) for _ in range(threads)]
 
 

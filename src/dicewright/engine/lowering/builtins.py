@@ -71,7 +71,7 @@ def _handles(*callees: Any, split: bool = True) -> Callable[[H], H]:
     return register
 
 
-def _written_as(function: Callable[..., Any]) -> Handler:
+def _written_as(function: object) -> Handler:
     def handler(cx: Context, /, *arguments: Value, **keywords: Value) -> Value:
         return calls.call_python(cx, function, *arguments, **keywords)
 
@@ -188,7 +188,7 @@ _handles(max, split=False)(_extreme("max"))
 
 @_handles(isinstance)
 def _isinstance(cx: Context, value: Value, classes: Value, /) -> Value:
-    wanted = cx.image.known_items(classes) or cx.image.known(classes)
+    wanted: Any = cx.image.known_items(classes) or cx.image.known(classes)
     try:
         return truth(issubclass(value.type.python_class, wanted))
     except TypeError:

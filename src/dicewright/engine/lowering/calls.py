@@ -191,7 +191,7 @@ def _bind(
 
 
 def _make_record(cx: Context, cls: type, arguments: list[Value], keywords: Keywords) -> Value:
-    maker = cls.__init__ if dataclasses.is_dataclass(cls) else cls.__new__  # type: ignore[misc]
+    maker = cls.__init__ if dataclasses.is_dataclass(cls) else cls.__new__
     signature = inspect.signature(cls)
     is_plain = (
         maker.__code__.co_filename.startswith("<")

@@ -98,6 +98,8 @@ class Nested:
 
 
 Block = list[str | Failure | Nested]
+# A variable that has a value, or a union's tag and a position that it does not hold.
+Fact = str | tuple[str, int]
 
 
 @dataclass
@@ -118,7 +120,8 @@ class Code:
         self.body: Block = []
         self.block = self.body
         self.loops: list[Loop] = []
-        self.assigned: set[str] = set()  # variables that surely have a value here
+        self.facts: set[Fact] = set()  # true on every path to here
+        self.implied: dict[str, tuple[set[Fact], set[Fact]]] = {}  # by a bool, when false and true
         self._names = 0
 
     def name(self, prefix: str = "t") -> str:
@@ -155,6 +158,10 @@ class Code:
             if name != word:
                 self.line(f"{name} = {word}")
 
+    def forget(self, prefix: str) -> None:
+        """Forget what was ruled out for the unions in variables whose names start so."""
+        self.facts = {f for f in self.facts if isinstance(f, str) or not f[0].startswith(prefix)}
+
     def stop(self, statement: str | Failure) -> NoReturn:
         """Add a statement that does not come back."""
         self.block.append(statement)
@@ -172,13 +179,14 @@ class Code:
     @contextmanager
     def loop(self, condition: str = "True") -> Iterator[None]:
         """Write the body of a while loop."""
-        loop, body, assigned = Loop(self.block, len(self.block)), Block(), set(self.assigned)
+        self.forget("v")  # a later pass of the loop may have assigned any of them
+        loop, body, facts = Loop(self.block, len(self.block)), Block(), set(self.facts)
         self.block.append(Nested(f"while {condition}:", body))
         self.loops.append(loop)
         with self.writing(body), suppress(Unreachable):
             yield
         self.loops.pop()
-        self.assigned = assigned
+        self.facts = facts
         if condition == "True" and not loop.is_left:
             raise Unreachable
         self.block.extend(Nested(f"if {flag}:", ["break"]) for flag in loop.passes_on)

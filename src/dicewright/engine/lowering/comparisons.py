@@ -45,7 +45,12 @@ def compare(cx: Context, operation: ast.cmpop, left: Value, right: Value) -> str
 
 def negate(cx: Context, word: str) -> str:
     """Lower `not`."""
-    return cx.code.let(f"not {word}") if (known := literal(word)) is None else str(int(not known))
+    if (known := literal(word)) is not None:
+        return str(int(not known))
+    opposite = cx.code.let(f"not {word}")
+    if word in cx.code.implied:
+        cx.code.implied[opposite] = cx.code.implied[word][::-1]
+    return opposite
 
 
 def is_true(cx: Context, value: Value) -> str:

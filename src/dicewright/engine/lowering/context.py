@@ -12,16 +12,27 @@ from dicewright.engine.lowering.code import (
     NOTHING,
     Block,
     Code,
+    Fact,
     Failure,
     Nested,
     Unreachable,
     Value,
     literal,
+    truth,
 )
 from dicewright.engine.lowering.image import Image
 from dicewright.engine.lowering.problems import RAISES, Problem, UnsupportedError
 from dicewright.engine.lowering.source import Source
-from dicewright.engine.lowering.types import Cell, Composite, Inference, Table, Type, Union, join
+from dicewright.engine.lowering.types import (
+    BOOL,
+    Cell,
+    Composite,
+    Inference,
+    Table,
+    Type,
+    Union,
+    join,
+)
 from dicewright.errors import Location
 from dicewright.rules.primitives import RULES
 
@@ -162,7 +173,10 @@ class Context:
         """Lower an if and its else. An arm that cannot run is not even read."""
         if (settled := literal(condition)) is not None:
             return (then() if settled else otherwise()) or NOTHING
-        return self._branch([(condition, then), (f"not ({condition})", otherwise)])
+        if_false, if_true = self.code.implied.get(condition, (set(), set()))
+        return self._branch(
+            [(condition, if_true, then), (f"not ({condition})", if_false, otherwise)]
+        )
 
     def split(self, value: Value, lower: Callable[[Value], Value | None]) -> Value:
         """Lower something once for each member of a value's type."""
@@ -171,13 +185,32 @@ class Context:
         if not value.type.members:
             self.fail()
         tag, *words = value.words
-        arms: list[tuple[str, Arm]] = []
-        for position, member in enumerate(value.type.members):
-            narrowed = Value(member, tuple(words[: member.width]))
-            if literal(tag) == position:
-                return lower(narrowed) or NOTHING
-            arms.append((f"{tag} == {position}", lambda each=narrowed: lower(each)))  # type: ignore[misc]
-        return self._branch(arms)
+        possible = {
+            position: Value(member, tuple(words[: member.width]))
+            for position, member in enumerate(value.type.members)
+            if literal(tag) in (None, position) and (tag, position) not in self.code.facts
+        }
+        if len(possible) == 1:
+            return lower(*possible.values()) or NOTHING
+        if not possible:
+            self.fail()
+        results: dict[int, Value | None] = {}
+
+        def arm(position: int) -> tuple[str, set[Fact], Arm]:
+            others: set[Fact] = {(tag, other) for other in possible if other != position}
+            return (
+                f"{tag} == {position}",
+                others,
+                lambda: results.setdefault(position, lower(possible[position])),
+            )
+
+        result = self._branch([arm(position) for position in possible])
+        if result.type == BOOL and result.word.startswith("t") and result not in results.values():
+            # After `if isinstance(move, Bid)` or `if best is None`, each side knows what it holds.
+            if_false: set[Fact] = {(tag, at) for at, each in results.items() if each == truth(True)}
+            if_true: set[Fact] = {(tag, at) for at, each in results.items() if each == truth(False)}
+            self.code.implied[result.word] = if_false, if_true
+        return result
 
     def split_all(self, values: Sequence[Value], lower: Callable[..., Value | None]) -> Value:
         """Lower something once for each combination of members."""
@@ -187,20 +220,20 @@ class Context:
             values[0], lambda first: self.split_all(values[1:], lambda *rest: lower(first, *rest))
         )
 
-    def _branch(self, arms: list[tuple[str, Arm]]) -> Value:
+    def _branch(self, arms: list[tuple[str, set[Fact], Arm]]) -> Value:
         """Lower arms of which exactly one runs, and merge what they yield."""
-        code, before = self.code, self.code.assigned
-        blocks, results, assigned = [], [], []
-        for condition, arm in arms:
+        code, before = self.code, self.code.facts
+        blocks, results, facts = [], [], []
+        for condition, known, arm in arms:
             blocks.append((condition, block := Block()))
-            code.assigned = set(before)
+            code.facts = before | known
             with code.writing(block):
                 try:
                     results.append((block, arm() or NOTHING))
-                    assigned.append(code.assigned)
+                    facts.append(code.facts)
                 except Unreachable:
                     pass
-        code.assigned = set.intersection(*assigned) if assigned else before
+        code.facts = set.intersection(*facts) if facts else before
         result = self._merge(results) if results else None
         self._write_arms(blocks, before)
         if result is None:
@@ -217,7 +250,7 @@ class Context:
                 self.code.assign(names, self.convert(value, merged))
         return Value(merged, names)
 
-    def _write_arms(self, blocks: list[tuple[str, Block]], defined: set[str]) -> None:
+    def _write_arms(self, blocks: list[tuple[str, Block]], defined: set[Fact]) -> None:
         failures = [b[0] for _, b in blocks if len(b) == 1 and isinstance(b[0], Failure)]
         working = [(condition, b) for condition, b in blocks if not (b and b[0] in failures)]
         if failures and not working:

@@ -10,7 +10,7 @@ from dicewright.engine.lowering.context import Context, Function, Notes
 from dicewright.engine.lowering.problems import TOO_DEEP, UnsupportedError
 from dicewright.engine.lowering.scopes import Scope
 from dicewright.engine.lowering.source import Routine, Source
-from dicewright.engine.lowering.types import NEVER, join
+from dicewright.engine.lowering.types import NEVER, fits, join
 
 _LARGEST_INLINED_EXPRESSION = 60  # syntax nodes
 _LARGEST_INLINED_FUNCTION = 400  # generated lines; LLVM decides about larger ones
@@ -49,8 +49,10 @@ def _as_last_time(cx: Context, routine: Hashable, values: dict[str, Value]) -> d
     if caller is None:
         return values
     pairs = list(zip(values.items(), caller.types, strict=True))
-    if any(join(of, value.type) != of for (_, value), of in pairs):
+    if not all(fits(value.type, of) for (_, value), of in pairs):
         return values
+    for (_, value), of in pairs:
+        join(of, value.type)  # makes their lists one kind
     return {name: cx.convert(value, of) for (name, value), of in pairs}
 
 

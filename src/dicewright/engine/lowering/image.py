@@ -119,7 +119,8 @@ class Image:
             return int(struct.unpack("q", struct.pack("d", obj))[0])
         if isinstance(obj, str):
             return self._strings.setdefault(str.__str__(obj), len(self._strings))
-        return list(type(obj)).index(obj)
+        enum: type[Enum] = type(obj)
+        return list(enum).index(obj)
 
     def decode(self, of: Type, words: Sequence[int]) -> Any:
         """The scalar, None or tuple that these words stand for; otherwise UNKNOWN."""
@@ -165,10 +166,10 @@ def type_of(objects: Sequence[Any]) -> Type:
     return join(*(_type_of_group(group) for group in groups.values()))
 
 
-def _group(obj: Any) -> Hashable:
+def _group(obj: Any) -> Any:
     if type(obj) is functools.partial and not obj.args:
         return Partial(obj.func, tuple(obj.keywords))
-    cls = type(obj)
+    cls: type = type(obj)
     structured = cls in (list, tuple, array.array) or record_fields(cls) is not None
     return cls if structured or _is_scalar(cls) else Static(obj)
 
@@ -200,7 +201,8 @@ def _parts(obj: Any) -> list[Any]:
         return list(obj)
     if isinstance(obj, functools.partial):
         return list(obj.keywords.values())
-    return [getattr(obj, name) for name in record_fields(type(obj)) or ()]
+    cls: type = type(obj)
+    return [getattr(obj, name) for name in record_fields(cls) or ()]
 
 
 @functools.lru_cache(maxsize=1024)

@@ -12,6 +12,7 @@ from dicewright.engine.lowering.context import Context
 from dicewright.engine.lowering.image import UNKNOWN
 from dicewright.engine.lowering.problems import NOT_EXACT, NOT_FINITE, TOO_LARGE
 from dicewright.engine.lowering.types import BOOL, FLOAT, is_whole
+from dicewright.rules.options import LARGEST, SMALLEST
 
 OPERATORS: dict[type[ast.operator], str] = {
     ast.Add: "add",
@@ -79,6 +80,8 @@ def _fold(cx: Context, operation: Callable[[Any, Any], Any], a: Any, b: Any) -> 
         result = operation(a, b)
     except (ArithmeticError, TypeError, ValueError):
         cx.fail()
+    if isinstance(result, int) and not SMALLEST <= result <= LARGEST:
+        cx.fail(TOO_LARGE)
     return cx.fail() if isinstance(result, complex) else cx.image.constant(result)
 
 

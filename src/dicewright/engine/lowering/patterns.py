@@ -101,7 +101,7 @@ def _test_class(cx: Context, pattern: ast.MatchClass, subject: Value, bind: bool
 def _test_sequence(cx: Context, patterns: list[ast.pattern], subject: Value, bind: bool) -> Value:
     if any(isinstance(each, ast.MatchStar) for each in patterns):
         raise UnsupportedError("a pattern with *", "Write the test with if.")
-    if is_a(subject.type, str) or not is_a(subject.type, Sequence):  # type: ignore[arg-type]
+    if is_a(subject.type, str) or not is_a(subject.type, Sequence):
         return truth(False)
     size = sequences.length(cx, subject)
     count = len(patterns)

@@ -113,7 +113,7 @@ def read(cx: Context, name: str) -> Value:
     if name in scope.values:
         return scope.values[name]
     variable = scope.variables[name]
-    if variable.prefix not in cx.code.assigned:
+    if variable.prefix not in cx.code.facts:
         variable.start_checking(cx)
     if (of := variable.cell.read()) == NEVER:
         cx.fail()
@@ -127,19 +127,21 @@ def assign(cx: Context, name: str, value: Value) -> None:
     """Lower `name = value`."""
     scope = cx.scope.owner(name)
     assert scope is not None
-    require_keepable(cx, value)
+    if not scope.source.is_engine:
+        require_keepable(value)
     _set(cx, scope.variables[name], value)
 
 
 def _set(cx: Context, variable: Variable, value: Value) -> None:
     value = cx.put(variable.cell, value)
     cx.code.assign(variable.names(value.type), value)
-    cx.code.assigned.add(variable.prefix)
+    cx.code.forget(f"{variable.prefix}_")
+    cx.code.facts.add(variable.prefix)
     if variable.is_checked:
         cx.code.line(f"{variable.flag} = 1")
 
 
-def require_keepable(cx: Context, value: Value) -> None:
+def require_keepable(value: Value) -> None:
     """Refuse to keep what Python would use up, or would let change behind the scenes."""
     require_reusable(value)
     if contains(value.type, lambda of: any(part.width for part in _captured(of).values())):

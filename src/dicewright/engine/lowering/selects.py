@@ -5,7 +5,7 @@ Tests on dice cannot be predicted, and a wrong guess costs the processor more th
 
 import re
 
-from dicewright.engine.lowering.code import Block, Code
+from dicewright.engine.lowering.code import Block, Code, Fact
 
 _MOST_LINES = 12
 _ASSIGNMENT = re.compile(r"(\w+) = (.*)")
@@ -15,7 +15,7 @@ _SAFE_READ = re.compile(r"get_(slot|table)\(m, \d+\)")
 _USES_MEMORY = re.compile(r"\(m\b")
 
 
-def without_branch(code: Code, condition: str, arms: list[Block], defined: set[str]) -> bool:
+def without_branch(code: Code, condition: str, arms: list[Block], defined: set[Fact]) -> bool:
     """Write both arms, and select between what they assign. Returns False if that is unsafe.
 
     `defined` holds the variables that had a value before the `if`.

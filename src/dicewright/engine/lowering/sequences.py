@@ -56,7 +56,7 @@ def filled(cx: Context, item: Value, count: Value) -> Value:
 def append(cx: Context, items: Value, item: Value) -> None:
     """Lower `items.append(item)`."""
     of = resizable(cx, items)
-    scopes.require_keepable(cx, item)
+    scopes.require_keepable(item)
     item = cx.put(of.cell, item)
     at = cx.checked("push", items.word, item.type.stride, problem=NO_ROOM)
     cx.store("item", lambda n: address(at, offset=n), item)
@@ -133,7 +133,7 @@ def item_at(cx: Context, items: Value, index: str) -> Value:
 
 def _put_in_heap(cx: Context, items: Value, index: str, item: Value) -> None:
     assert isinstance(items.type, Heap)
-    scopes.require_keepable(cx, item)
+    scopes.require_keepable(item)
     item = cx.put(items.type.cell, item)
     at = cx.code.let(address(f"get_items(m, {items.word})", index, item.type.stride))
     cx.store("item", lambda n: address(at, offset=n), item)

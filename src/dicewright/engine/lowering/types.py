@@ -307,6 +307,19 @@ def join(*each: Type) -> Type:
     return found[0] if len(found) == 1 else Union(found)
 
 
+def fits(narrow: Type, wide: Type) -> bool:
+    """Whether joining the two would give `wide`. Unlike `join`, this changes no list's type."""
+    if isinstance(narrow, Union) or isinstance(wide, Union):
+        return all(any(fits(each, other) for other in members(wide)) for each in members(narrow))
+    if narrow.family != wide.family:
+        return False
+    if isinstance(narrow, Composite) and isinstance(wide, Composite):
+        return all(map(fits, narrow.parts, wide.parts))
+    if isinstance(narrow, Heap) and isinstance(wide, Heap):
+        return fits(narrow.cell.read(), wide.cell.read())
+    return join(wide, narrow) == wide
+
+
 def contains(of: Type, test: Callable[[Type], bool]) -> bool:
     """Whether a value of this type can be, or hold, one that passes `test`."""
     inner: Iterable[Type] = ()

@@ -1,0 +1,127 @@
+"""Each check has a broken game that trips it."""
+
+import textwrap
+
+import pytest
+from support import line_marked
+
+from dicewright import check
+
+HEAD = """
+class Broken(Game):
+    players = 2
+    hand: list[int] = per_seat(0, secret=True)
+    score: int = 0
+
+    def turn(self):
+        self.play()
+        self.score += self.roll(6)
+        if self.score > 12:
+            self.win(self.seat)
+"""
+
+BROKEN = {
+    "never wins": ("ends", "def play(self):\n    self.score = 0", "", "still going after"),
+    "loops": (
+        "ends",
+        "def play(self):\n    while self.roll(6) < 7: pass  # here",
+        "",
+        "never ends",
+    ),
+    "no move": (
+        "moves",
+        "def play(self):\n    self.choose([1, 2], where=lambda n: n > self.score)  # here",
+        "",
+        "no legal move",
+    ),
+    "no player": (
+        "moves",
+        "def play(self): pass\ndef can_play(self, seat):\n    return self.score == 0",
+        "",
+        "No seat can play",
+    ),
+    "random": (
+        "chance",
+        "def play(self):\n    self.score += random.randint(0, 1)  # here",
+        "import random",
+        "self.roll",
+    ),
+    "random, seldom, in a helper": (
+        "chance",
+        "def play(self):\n    if self.score < 0: luck()",
+        "from random import choice\ndef luck():\n    return choice([1])  # here",
+        "choice is chance",
+    ),
+    "numpy's random": (
+        "chance",
+        "def play(self):\n    self.score += int(np.random.randint(2))  # here",
+        "import numpy as np",
+        "np.random",
+    ),
+    "the clock": (
+        "chance",
+        "def play(self):\n    self.score += hash(str(time.perf_counter_ns())) % 5",
+        "import time",
+        "went differently",
+    ),
+    "undeclared": ("state", "def play(self):\n    self.streak = 1  # here", "", "self.streak"),
+    "global": (
+        "state",
+        "def play(self):\n    global plays\n    plays += 1  # here",
+        "plays = 0",
+        "changes plays",
+    ),
+    "module list": ("state", "def play(self):\n    SEEN.append(1)  # here", "SEEN = []", "SEEN"),
+    "class attribute": (
+        "state",
+        "def play(self):\n    Broken.PLAYS += 1  # here\nPLAYS = 0",
+        "",
+        "Broken.PLAYS",
+    ),
+    "a bot's memory": (
+        "state",
+        "def play(self):\n    self.choose([1])",
+        "MEMORY = {}\n@Broken.strategy\ndef bot(game, moves):\n"
+        "    MEMORY[game.score] = 1  # here\n    return 1",
+        "MEMORY",
+    ),
+    "peeks, seldom": (
+        "secrets",
+        "def play(self):\n    self.choose([0])",
+        "@Broken.strategy\ndef honest(game, moves):\n    return 0\n"
+        "@Broken.strategy\ndef sly(game, moves):\n"
+        "    return game.hand[1 - game.seat] if game.roll(5000) == 1 else 0  # here",
+        "peeks",
+    ),
+    "raises": ("runs", "def play(self):\n    self.hand[self.score] = 1  # here", "", "IndexError"),
+    "differs": (
+        "agrees",
+        "def play(self):\n    self.hand[0] += is_compiled() and self.score > 0",
+        "from dicewright.engine.primitives import is_compiled",
+        "After turn 2, hand is [1, 0] compiled but [0, 0] interpreted",
+    ),
+}
+
+
+@pytest.mark.parametrize(("name", "methods", "rest", "words"), BROKEN.values(), ids=BROKEN)
+def test_a_broken_game_trips_its_check_and_no_other(game_file, name, methods, rest, words):
+    source = f"{HEAD}\n{textwrap.indent(methods, '    ')}\n{rest}\n"
+    report = check(file := game_file(source), max_turns=500)
+    (finding,) = (each for each in report.findings if each.status == "failed")
+    assert (report.passed, finding.check) == (False, name)
+    assert words in finding.message
+    if "# here" in source:
+        assert (finding.location.file, finding.location.line) == (file, line_marked(file))
+
+
+def test_a_game_that_does_not_compile_passes_with_a_warning(game_file):
+    report = check(game_file(HEAD + "    def play(self):\n        'a'.upper()"), games=20)
+    statuses = {each.check: each.status for each in report.findings}
+    assert (report.passed, statuses["compiles"], statuses["agrees"]) == (True, "warning", "skipped")
+
+
+def test_presets_are_checked_too(game_file):
+    rest = "    share = option(1)\n    def play(self):\n        1 // self.share"
+    report = check(game_file("@preset('fragile', share=0)" + HEAD + rest))
+    (finding,) = (each for each in report.findings if each.status == "failed")
+    assert finding.replay.game.endswith(":fragile")

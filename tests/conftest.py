@@ -1,0 +1,48 @@
+import itertools
+import os
+import textwrap
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from dicewright import load_game
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+IMPORTS = """\
+import math
+from enum import Enum, IntEnum
+from typing import NamedTuple
+from dicewright import Die, Game, array, option, option_check, per_seat, preset
+"""
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """The tests share one cache, which starts empty and is not the user's."""
+    os.environ["DICEWRIGHT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def game_file(tmp_path_factory):
+    """Save some rules, after the usual imports, and return the file's name."""
+    folder, numbers = tmp_path_factory.mktemp("rules"), itertools.count()
+
+    def save(*sources):
+        path = folder / f"rules_{next(numbers)}.py"
+        path.write_text(IMPORTS + "\n".join(map(textwrap.dedent, sources)))
+        return str(path)
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def game_from(game_file):
+    return lambda *sources, items="": load_game(f"{game_file(*sources)}:{items}")

@@ -1,0 +1,69 @@
+"""What a strategy is given, and what it may do."""
+
+import pytest
+
+from dicewright import PlayError, simulate
+
+RULES = """
+class Guess(Game):
+    players = 2
+    hand: list[list[int]] = per_seat(array(2, 0), secret=True)
+    guess: int = 0
+
+    def turn(self):
+        self.hand[self.seat][0] = self.roll(6, seen_by=self.seat)
+        # A filter belongs to the rules, so it may read any secret.
+        legal = lambda n: n % 3 == 0 and self.hand[0][1] == self.hand[1][1]
+        self.guess = self.choose(range(1, 13), where=legal, ask="How many?")
+        self.win(self.guess == 12)
+
+@Guess.strategy
+def bot(game, moves, trick: int = 0):
+    if trick == 0:
+        assert (len(moves), moves[0], moves[-1], moves[1:3]) == (4, 3, 12, [6, 9])
+        assert 6 in moves and 7 not in moves and moves.index(9) == 2 and moves == [3, 6, 9, 12]
+        assert list(reversed(moves))[1] == 9 and game.asking == "How many?"
+        assert len(game.hand) == 2 and game.hand[game.seat - 2][0] > 0 and game.roll(6) > 0
+        return max(moves)
+    if trick == 1:
+        return game.hand[1][0]
+    if trick == 2:
+        return sum(hand[0] for hand in game.hand)
+    if trick == 3:
+        return len(game.hand[::-1])
+    if trick == 4:
+        game.guess = 1
+    if trick == 5:
+        game.hand[game.seat][0] = 1
+    if trick == 6:
+        game.win(game.seat)
+    if trick == 7:
+        return 4
+"""
+
+
+@pytest.mark.parametrize("interpret", [False, True])
+def test_moves_read_like_a_list(game_from, interpret):
+    result = simulate(game_from(RULES), games=5, interpret=interpret)
+    assert (result.win[1].value, result.compiled) == (1, not interpret)
+
+
+@pytest.mark.parametrize("interpret", [False, True])
+@pytest.mark.parametrize(
+    ("trick", "message"),
+    [
+        *((trick, "peeks") for trick in (1, 2, 3)),
+        *((trick, "may only look") for trick in (4, 5, 6)),
+        (7, "chose 4, but the moves are 3, 6, 9, 12"),
+        (8, "must return one of its moves"),
+    ],
+)
+def test_a_bot_cannot_cheat(game_from, trick, message, interpret):
+    with pytest.raises(PlayError, match=message):
+        simulate(game_from(RULES), games=5, strategy=f"bot:trick={trick}", interpret=interpret)
+
+
+def test_each_seat_has_its_own_strategy_and_options():
+    timid, bold = "hold-at:limit=2", "hold-at:limit=20"
+    assert simulate("pig", games=2000, seed=1, strategy=[timid, bold]).win[1].low > 0.8
+    assert simulate("pig", games=2000, seed=1, strategy=[bold, "random"]).win[0].low > 0.7

@@ -1,0 +1,183 @@
+"""The Python that compiles gives Python's own results."""
+
+import pytest
+from snippets import outcomes
+
+NUMBERS = [
+    "a // (b or 1), b // a, b % a, a % (b or -4), divmod(b, a), -b, +True, ~b, abs(b)",
+    "a & b, a | b, a ^ b, b << a, b >> c, b >> 70, (a > 3) & (b > 0), (a > 3) + (b > 0)",
+    "b.bit_count(), b.bit_length(), math.gcd(a * 6, b), math.comb(a + 9, a), math.factorial(a)",
+    "a ** c, b ** 3, 2 ** -1, 2 ** b, a ** 0.5, pow(a, 2), math.pow(a, b)",
+    "a / 7, b * 0.1, b // 0.7, b % 0.7, 5.5 % -a, self.rate * a, -(a / 3)",
+    "round(b / 2), int(b / 2), math.floor(b / 4), math.ceil(b / 4), float(a), int(a > 2)",
+    "math.sqrt(a), math.exp(b / 9), math.log(a), math.log2(a), math.isinf(-math.inf)",
+    "a == 3.0, a < 3.5, 1 <= c + 1 < a <= 4, not b, b and a, b or None, a if b > 0 else 0.5",
+    "sum([0.1] * 10 + [a / 7]), sum(x / 3 for x in xs), sum(xs, 0.5), math.prod(xs)",
+    "min(a, b), max(a, b, c), max(a, 2.5), min(True, c), clamp(b), clamp(a, high=2)",
+    """
+    total = 0
+    for x in xs:
+        total += x / 2 if x > 4 else x
+    self.note(total)
+    """,
+    """
+    best, where = float("-inf"), None
+    for at, x in enumerate(xs):
+        if where is None or x > best:
+            best, where = x, at
+    self.note((best, where))
+    """,
+]
+
+LISTS = [
+    "xs[-1], xs[c], xs[-a % 4], xs[1:], xs[:b], xs[b:], xs[::-1], xs[b:c:-2]",
+    "len(self.held), min(self.held), max(self.held), self.held[-1], self.held[1:], self.pot",
+    "len(self.grid), len(self.grid[0]), self.grid[-1][-1], [sum(row) for row in self.grid]",
+    "sorted(xs), sorted(xs, reverse=True), sorted(xs, key=abs), sorted(xs, key=lambda x: x % 3, "
+    "reverse=c > 0)",
+    "min(xs, key=lambda x: abs(x - a)), max(range(3), key=lambda s: (self.held[s], -s)), "
+    "max((x for x in xs if x > 5), default=None)",
+    "[x * y for x in xs if x > 1 for y in range(c) if x != y + 2], [[x] * c for x in xs]",
+    "any(x > 5 for x in xs), all(xs), any(self.roll(6) == 6 for _ in xs), a in xs, 9 not in xs",
+    "xs.count(a), xs.index(a), xs + self.held, 2 * xs, [*xs, a], (*xs, 1), tuple(xs), xs.copy()",
+    "xs == sorted(xs), xs < [3, 3], self.held == [a, b, c], (a, b) <= (3, c), xs == tuple(xs)",
+    "list(zip(xs, self.held)), list(enumerate(xs, a)), list(reversed(xs)), list(map(double, xs))",
+    "list(filter(None, xs)), next((x for x in xs if x > 4), -1), list(range(a, b, -2))",
+    "len(range(b, a)), b in range(0, 9, 2), range(2, 30, 3)[b]",
+    """
+    xs.append(c)
+    xs.insert(b, 8)
+    xs.extend(range(a * 3))
+    xs.remove(a)
+    xs += xs
+    self.note((xs.pop(), xs.pop(0)))
+    del xs[c]
+    xs[1:3] = [a] * c
+    xs.sort(key=lambda x: -x)
+    xs.reverse()
+    self.note(xs)
+    """,
+    """
+    first, *middle, last = xs
+    (p, q), r = (a, b), c
+    xs[0], xs[1] = xs[1], xs[0]
+    p, q = q, p + q
+    same = xs
+    same[2] += 1
+    self.note([first, last, p, q, r] + middle + xs)
+    """,
+    """
+    for x in xs:
+        if x > 4 and len(xs) < 9:
+            xs.append(x - 2)
+    self.note(xs)
+    """,
+]
+
+CONSTANTS = [
+    "PRIMES[a - 1], PRIMES[-1], a in PRIMES, STEPS[b % 6], GRID[c][0], [len(r) for r in GRID]",
+    "9 in STEPS[a:], b in STEPS[:a], STEPS.index(9), Bid(c, a) in BIDS[a:], (c, a) in BIDS",
+    "JUMPS.get(a, a), JUMPS.get(b), a in JUMPS, sorted(JUMPS.values()), list(JUMPS.items())",
+    "POINTS.get(c), POINTS[Face.HIGH], a in ODD, float(c) in (0, 2), {1: 5, 2: a}.get(c)",
+    "Face(c % 2), Face.MID == c, Face.MID is c, Face.MID + a, bool(Face(c % 2)), list(Face)",
+    "Other(c % 2) == Face.MID, [Other.ONE, Face.MID, 1, True][a % 4] is Face.MID, len(Suit)",
+    "[(s.name, s.is_black(), s is Suit.ALIAS, s == 1, s.value == 1) for s in Suit], Suit(1)",
+    "[isinstance(m, Bid) and m.worth > 6 for m in (Bid(a), Suit.CLUB, c, None)]",
+    "Bid(a, face=c)._replace(quantity=b), Bid(a) == (a, 2), Bid(a, b) > Bid(3), Prize(a).points",
+    "self.roll(RED if c else GREEN), self.roll([RED, GREEN][c % 2]), self.roll(Die(0, 0, 5))",
+    "self.roll(WORDS) == self.word, self.roll(WORDS), (RED if c else GREEN) == RED, RED.faces",
+    """
+    rolled = self.roll_counts(a, RED if c else GREEN)
+    self.note((rolled[Face.HIGH], rolled[0], rolled[Suit.CLUB], Face.MID in rolled, len(rolled)))
+    self.note(list(rolled.items()))
+    rolled = self.roll_counts(a * 12, 4 + 4 * c)
+    self.note((rolled[b], max(rolled), sum(rolled.values()), rolled.get(99)))
+    """,
+    "len(set(xs)), sorted(set(xs) | {1}), {1, 2} <= set(xs), max({x % 3 for x in xs} - {9})",
+    "Counter(xs).most_common(2), Counter(xs)[6], list({x: x * a for x in xs}.items())",
+]
+
+FLOW = [
+    "self.bonus(a), self.square(b), total_of(a, b, *Bid(c)), fibonacci(a), is_even(a), add_up(xs)",
+    "halved(a, c), halved(b, times=1), self.left(c), self.right(c), self.seat",
+    "(n := a + 1) + n, a + (a := 5) + a, [y for x in xs if (y := x * 2) > 4]",
+    "sum(z for x in xs if (z := x - 1) > 0), [x for x in xs if any(x == y + c for y in xs)]",
+    """
+    for x in (p * q for p in xs for q in range(3)):
+        if x == 2:
+            continue
+        if x > 7:
+            break
+        self.note(x)
+    else:
+        self.note(None)
+    """,
+    """
+    while a < 20:
+        a += self.roll(6)
+        if a % 7 == 0:
+            break
+    else:
+        a = -a
+    self.note(a)
+    """,
+    """
+    def weight(x):
+        return x * scale
+
+    scale = a
+    self.note(weight(2))
+    scale = b
+    nearest = lambda x: abs(x - scale)
+    self.note((max(xs, key=weight), min(xs, key=nearest)))
+    """,
+    """
+    match [Bid(a, c), Suit.CLUB, b, None, (a, b)][self.roll(5) - 1]:
+        case Bid(1 | 2, face):
+            self.note(face)
+        case Bid(quantity=q) if q > 4:
+            self.note(-q)
+        case Suit.CLUB | None:
+            self.note(True)
+        case (p, 0):
+            self.note(p)
+        case _:
+            self.note(0.5)
+    """,
+    """
+    move = self.choose([Bid(a), Suit.CLUB, Face.HIGH, b], ask=f"Which, with {a}?")
+    self.note(move)
+    self.note(self.choose(range(1, 30), where=lambda n: n % 7 == a))
+    self.note(self.choose(Face))
+    self.note(self.choose(x for x in xs))
+    """,
+    """
+    self.n += a > 3
+    self.flag = c % 2
+    self.real += a
+    self.face = c % 2
+    self.bid = None if c else (a, b)
+    self.word = self.roll(WORDS)
+    self.spare[c] = Face.HIGH
+    """,
+    """
+    self.held, self.spare = self.spare, self.held
+    self.held = [x + a for x in self.held]
+    self.spare.sort()
+    self.grid[0], self.grid[c] = self.grid[c], self.grid[0]
+    self.grid = self.grid[1:] + self.grid[:1]
+    self.grid.sort(key=sum)
+    row = self.grid[c]
+    row[b % 4] += 1
+    row[:2] = [a, b]
+    """,
+]
+
+
+@pytest.mark.parametrize("snippets", [NUMBERS, LISTS, CONSTANTS, FLOW], ids=lambda s: s[0][:20])
+def test_snippets_compile_and_match_the_interpreter(snippets, game_from):
+    met = set()
+    for snippet, compiled, interpreted in outcomes(snippets, game_from):
+        assert isinstance(compiled, dict), (snippet, compiled, interpreted)
+        met.add(snippet)
+    assert met == set(snippets)

@@ -1,0 +1,48 @@
+"""Helpers that several test files use."""
+
+import math
+from pathlib import Path
+
+from dicewright import PlayError
+from dicewright.simulation import players, runner
+from dicewright.simulation.kernel import Kernel, Meter
+from dicewright.simulation.plan import Plan
+from dicewright.simulation.players import Chunk
+from dicewright.simulation.transcript import snapshot
+
+# A right answer lies this many standard errors out once in 1.7 million tries.
+SIGMAS = 5
+
+
+def assert_near(figure, wanted, own_error=0.0):
+    """Assert that a sampled figure agrees with a known value, to SIGMAS."""
+    error = math.hypot(figure.margin / 1.96, own_error)
+    assert abs(figure.value - wanted) <= SIGMAS * error + 1e-12, (figure, wanted)
+
+
+def figures(result):
+    """A result without what may differ between two runs of one seed."""
+    return {k: v for k, v in result.to_dict().items() if k not in ("seconds", "compiled")}
+
+
+def line_marked(file, mark="# here"):
+    """The number of the first line that holds a mark."""
+    lines = Path(file).read_text().splitlines()
+    return next(number for number, line in enumerate(lines, 1) if mark in line)
+
+
+def side_by_side(game, games, **settings):
+    """Yield how each game ends compiled and interpreted: its fields and dice, or what stopped it."""
+    kernel = Kernel(Plan.of(game, {"seed": 1, **settings}), Meter)
+    (machine,) = runner.compile_kernel(kernel, 1, runner.Progress())
+    for number in range(1, games + 1):
+        compiled = players.run_compiled(kernel, machine, Chunk(number, 1)).problem or {
+            **machine.fields(),
+            "dice": machine.attribute(kernel.sampler.stream, "state"),
+        }
+        try:
+            players.interpret(kernel, Chunk(number, 1))
+            interpreted = {**snapshot(kernel.game), "dice": kernel.sampler.stream.state}
+        except PlayError as error:
+            interpreted = error
+        yield compiled, interpreted, kernel.game
