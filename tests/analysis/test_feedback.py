@@ -3,10 +3,10 @@
 import math
 
 import pytest
-from support import assert_near
 
 from dicewright import Figure, InputError, PlayError, analyze, compare
 from dicewright.analysis.feedback import verdict
+from support import assert_near
 
 # A round multiplies the gap between two seats by 1 + pull and adds noise, so the gain is `pull`.
 PLANTED = """

@@ -3,9 +3,9 @@
 import textwrap
 
 import pytest
-from support import line_marked
 
 from dicewright import check
+from support import line_marked
 
 HEAD = """
 class Broken(Game):

@@ -8,10 +8,10 @@ import subprocess
 import sys
 
 import pytest
-from support import line_marked
 from typer.testing import CliRunner
 
 from dicewright.cli.main import app
+from support import line_marked
 
 SIMULATE_KEYS = {"game", "options", "strategies", "seed", "games", "compiled", "seconds", "win"}
 SIMULATE_KEYS |= {"nobody", "unfinished", "turns", "rounds", "length"}

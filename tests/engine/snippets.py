@@ -2,9 +2,8 @@
 
 import textwrap
 
-from support import side_by_side
-
 from dicewright import PlayError
+from support import side_by_side
 
 SURROUNDINGS = """
 import copy, functools

@@ -5,12 +5,12 @@ from collections import Counter
 from itertools import product
 
 import pytest
-from support import SIGMAS
 
 from dicewright import Die, simulate
 from dicewright.engine.sampling import Sampler
 from dicewright.engine.stream import Stream
 from dicewright.rules.die import as_die
+from support import SIGMAS
 
 
 def assert_fits(seen, chances):

@@ -8,10 +8,10 @@ import textwrap
 
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from snippets import outcomes
 
 from dicewright import PlayError
 from dicewright.engine.lowering import problems
+from snippets import outcomes
 
 FUZZ = int(os.environ.get("DICEWRIGHT_FUZZ", "0"))
 

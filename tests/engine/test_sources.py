@@ -5,10 +5,10 @@ import runpy
 from pathlib import Path
 
 import pytest
-from support import assert_near, figures
 
 from dicewright import InterpretedWarning, simulate
 from dicewright.engine.native import build, cache, machine
+from support import assert_near, figures
 
 RULES = """
 from dicewright import Game, option

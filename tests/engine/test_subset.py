@@ -1,6 +1,7 @@
 """The Python that compiles gives Python's own results."""
 
 import pytest
+
 from snippets import outcomes
 
 NUMBERS = [

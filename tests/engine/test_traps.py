@@ -1,11 +1,11 @@
 """Where machine code could quietly differ from Python, it stops, and the interpreter decides."""
 
 import pytest
-from snippets import game_of, outcomes
-from support import figures, line_marked
 
 from dicewright import InterpretedWarning, PlayError, simulate
 from dicewright.engine.lowering import problems
+from snippets import game_of, outcomes
+from support import figures, line_marked
 
 RAISING = {
     "self.n = a / 2": "holds int",

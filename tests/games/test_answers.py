@@ -4,10 +4,10 @@ About 250 figures are each allowed five standard errors: a false alarm once in 7
 """
 
 import pytest
-from known_answers import EXACT, SAMPLED
-from support import assert_near
 
 from dicewright import analyze, simulate
+from known_answers import EXACT, SAMPLED
+from support import assert_near
 
 
 @pytest.mark.parametrize(("game", "strategy", "wins", "nobody", "turns"), EXACT)

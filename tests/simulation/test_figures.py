@@ -24,7 +24,7 @@ def test_counts(values):
 
 @pytest.mark.parametrize(("samples", "t"), [(2, 12.706), (6, 2.571), (11, 2.228), (121, 1.980)])
 def test_students_t_matches_the_tables(samples, t):
-    assert figures.student(samples) == pytest.approx(t, abs=0.003)
+    assert figures.student(samples) == pytest.approx(t, abs=0.001)
 
 
 def test_something_never_seen_still_has_an_interval():

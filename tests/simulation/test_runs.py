@@ -3,13 +3,13 @@
 import dataclasses
 
 import pytest
-from support import figures, line_marked
 
 from dicewright import InputError, Interrupted, PlayError, analyze, compare, simulate, trace
 from dicewright.engine import watchdog
 from dicewright.errors import EndlessTurnError
 from dicewright.games import LCR
 from dicewright.simulation import runner
+from support import figures, line_marked
 
 RARE_FAULT = """
 class Rare(Game):
