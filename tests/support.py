@@ -32,7 +32,7 @@ def line_marked(file, mark="# here"):
 
 
 def side_by_side(game, games, **settings):
-    """Yield how each game ends compiled and interpreted: its fields and dice, or what stopped it."""
+    """Yield how each game ends, compiled and interpreted: its state, or what stopped it."""
     kernel = Kernel(Plan.of(game, {"seed": 1, **settings}), Meter)
     (machine,) = runner.compile_kernel(kernel, 1, runner.Progress())
     for number in range(1, games + 1):

@@ -61,7 +61,9 @@ def _only_expression(node: Routine) -> ast.expr | None:
     body = source.body_of(node)
     if len(body) != 1 or not isinstance(body[0], ast.Return):
         return None
-    return body[0].value if len(list(ast.walk(body[0]))) <= _LARGEST_INLINED_EXPRESSION else None
+    return (
+        body[0].value if len(source.descendants(body[0])) <= _LARGEST_INLINED_EXPRESSION else None
+    )
 
 
 def _enter(cx: Context, of: Source, node: Routine, notes: Notes, values: dict[str, Value]) -> Scope:
@@ -106,7 +108,7 @@ def _define(
 
 
 def _refuse_generator_function(cx: Context, node: Routine) -> None:
-    for each in ast.walk(node):
+    for each in source.descendants(node):
         if isinstance(each, ast.Yield | ast.YieldFrom):
             expressions.lower(cx, each)
 

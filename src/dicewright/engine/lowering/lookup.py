@@ -1,7 +1,7 @@
 """Lower the search for a value in a sequence: in constant time, if the sequence is constant."""
 
 import math
-from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from dicewright.engine.lowering import calls, comparisons, prelude, sequences, standins
@@ -21,6 +21,7 @@ from dicewright.engine.lowering.types import (
     is_tuple,
     is_whole,
 )
+from dicewright.rules.options import LARGEST, SMALLEST
 
 _LARGEST_INDEX = 1 << 17
 
@@ -67,21 +68,17 @@ def _find_constant(cx: Context, items: Value, wanted: Value) -> Value:
     if known_items is not None and known is not UNKNOWN:
         return whole(known_items.index(known) if known in known_items else -1)
 
-    keys = [_key(cx, item, wanted.type) for item in cx.image.tables[of.origin]]
-    positions = {key: at for at, key in reversed(list(enumerate(keys))) if key is not None}
-    if not positions:
-        return whole(-1)
-    axes = [range(min(axis), max(axis) + 1) for axis in zip(*positions, strict=True)]
-    size = math.prod(axis.stop - axis.start for axis in axes)
-    repeats = len(positions) < len(keys) - keys.count(None)
-    if size > _LARGEST_INDEX or (repeats and known_items is None):
+    key = Index, of.origin, wanted.type
+    if key not in cx.made:
+        cx.made[key] = _index(cx, of.origin, wanted.type)
+    index: Index | None = cx.made[key]
+    if index is None or (index.has_repeats and known_items is None):
         return calls.call_python(cx, prelude.search, items, wanted)
 
     cell = "0"
-    for word, axis in zip(wanted.words, axes, strict=True):
+    for word, axis in zip(wanted.words, index.axes, strict=True):
         cell = cx.code.let(f"along_axis({cell}, {word}, {axis.start}, {len(axis)})")
-    start = _index(cx, (of.origin, wanted.type), positions, axes)
-    position = cx.code.let(f"get_table(m, {start} + {cell})")
+    position = cx.code.let(f"get_table(m, {index.start} + {cell})")
     if known_items is None:
         first, length = items.words
         skipped = f"({first} - {of.origin}) // {of.item.stride}"
@@ -89,19 +86,33 @@ def _find_constant(cx: Context, items: Value, wanted: Value) -> Value:
     return whole(position)
 
 
-def _index(
-    cx: Context, key: tuple[int, Type], positions: dict[tuple[int, ...], int], axes: Sequence[range]
-) -> int:
-    """Store the positions by cell. The word before cell 0 answers for keys off the axes."""
-    cells = [-1] * (1 + math.prod(map(len, axes)))
+@dataclass(frozen=True)
+class Index:
+    """Each item's first position, by cell. Cell -1 answers for keys that are off the axes."""
+
+    start: int
+    axes: list[range]
+    has_repeats: bool
+
+
+def _index(cx: Context, origin: int, of: Type) -> Index | None:
+    """Index a table for searching by values of one type; None if they are too far apart."""
+    keys = [_key(cx, item, of) for item in cx.image.tables[origin]]
+    positions = {key: at for at, key in reversed(list(enumerate(keys))) if key is not None}
+    axes = [range(min(axis), max(axis) + 1) for axis in zip(*positions, strict=True)]
+    axes = axes or [range(1)] * of.width
+    size = math.prod(axis.stop - axis.start for axis in axes)
+    if size > _LARGEST_INDEX or not all(SMALLEST < axis.start < LARGEST for axis in axes):
+        return None
+    cells = [-1] * (1 + size)
     for words, position in positions.items():
         cell = 0
         for word, axis in zip(words, axes, strict=True):
             cell = cell * len(axis) + word - axis.start
         cells[1 + cell] = position
-    start = cx.image.reserve(("index", key), len(cells))
-    cx.image.write(start, cells)
-    return start + 1
+    address = cx.image.reserve((Index, origin, of), len(cells))
+    cx.image.write(address, cells)
+    return Index(address + 1, axes, len(positions) < len(keys) - keys.count(None))
 
 
 def _key(cx: Context, item: Any, of: Type) -> tuple[int, ...] | None:

@@ -158,7 +158,7 @@ def generator(cx: Context, node: ast.GeneratorExp) -> Value:
 
 
 def _names(node: ast.AST) -> Counter[str]:
-    return Counter(each.id for each in ast.walk(node) if isinstance(each, ast.Name))
+    return Counter(each.id for each in source.descendants(node) if isinstance(each, ast.Name))
 
 
 def _each_generated(cx: Context, kind: Closure, items: Value, body: Body) -> None:

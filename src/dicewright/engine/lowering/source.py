@@ -19,6 +19,9 @@ from dicewright.errors import Location
 Routine = ast.FunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
+# Every pass, and every run, asks the same questions of the same nodes.
+_remembered = functools.lru_cache(maxsize=4096)
+
 
 class Source:
     """A Python function's syntax, and the module and closure in which its names are found."""
@@ -121,6 +124,7 @@ def parameters(node: Routine) -> list[str]:
     return [each.arg for each in every if each is not None]
 
 
+@_remembered
 def body_of(node: Routine) -> list[ast.stmt]:
     """A function's statements, without its docstring."""
     if isinstance(node, ast.Lambda):
@@ -128,6 +132,7 @@ def body_of(node: Routine) -> list[ast.stmt]:
     return node.body[1:] if ast.get_docstring(node) is not None else node.body
 
 
+@_remembered
 def bound_names(*nodes: ast.AST) -> Counter[str]:
     """The names that these nodes assign in their own scope, and in how many places."""
     return Counter(name for node in nodes for name in _bound(node))
@@ -145,11 +150,13 @@ def _bound(node: ast.AST) -> Iterator[str]:
             yield from _bound(child)
 
 
+@_remembered
 def walrus_names(node: ast.AST) -> list[str]:
     """The names assigned with `:=` anywhere within a node."""
     return [each.target.id for each in ast.walk(node) if isinstance(each, ast.NamedExpr)]
 
 
+@_remembered
 def free_names(node: Routine | Comprehension) -> list[str]:
     """The names that a function or comprehension takes from around it when it runs."""
     inside: list[ast.AST]
@@ -176,3 +183,9 @@ def _used(node: ast.AST) -> Iterator[str]:
     else:
         for child in ast.iter_child_nodes(node):
             yield from _used(child)
+
+
+@_remembered
+def descendants(node: ast.AST) -> list[ast.AST]:
+    """A node and all within it."""
+    return list(ast.walk(node))

@@ -1,0 +1,60 @@
+"""What the benchmarks share: ratios taken turn and turn about, and the C peers."""
+
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+PEERS = Path(__file__).parent / "peers"
+PAIRS = 21
+
+
+@dataclass(frozen=True)
+class Measured:
+    """One line of the report: the median of the samples, their quartiles, and any target."""
+
+    name: str
+    samples: list[float]
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+    note: str = ""
+
+    def __str__(self) -> str:
+        low, median, high = statistics.quantiles(self.samples, n=4, method="inclusive")
+        verdict = ""
+        if self.at_least is not None:
+            verdict = f"{'met' if median >= self.at_least else 'MISSED'} (at least {self.at_least})"
+        if self.at_most is not None:
+            verdict = f"{'met' if median <= self.at_most else 'MISSED'} (at most {self.at_most})"
+        figure = f"{median:.2f}{self.unit} [{low:.2f}, {high:.2f}]"
+        return f"{self.name:44}{figure:26}{verdict:24}{self.note}".rstrip()
+
+
+def ratios(ours: Callable[[], float], peer: Callable[[], float]) -> tuple[list[float], float]:
+    """The peer's seconds over ours, for runs side by side in time; and our median seconds."""
+    ours()
+    pairs = [(ours(), peer()) for _ in range(PAIRS)]
+    return [theirs / own for own, theirs in pairs], statistics.median(own for own, _ in pairs)
+
+
+class CPeer:
+    """A C version of one game, built with -O3 for this processor."""
+
+    def __init__(self, name: str) -> None:
+        self._folder = tempfile.TemporaryDirectory()
+        self._program = str(Path(self._folder.name) / name)
+        command = ["cc", "-O3", "-march=native", str(PEERS / f"{name}.c"), "-o", self._program]
+        subprocess.run(command, check=True)
+
+    def start(self, games: int) -> subprocess.Popen[str]:
+        """Begin playing four-player games."""
+        return subprocess.Popen([self._program, str(games), "4"], stdout=subprocess.PIPE, text=True)
+
+    @staticmethod
+    def finish(process: subprocess.Popen[str]) -> tuple[float, float]:
+        """Its seconds, and its games' mean number of turns."""
+        seconds, turns, _ = map(float, process.communicate()[0].split())
+        return seconds, turns
