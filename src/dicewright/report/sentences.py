@@ -91,6 +91,8 @@ def _feedback_change(first: Analysis, other: Analysis) -> str:
 def _length_change(first: Analysis, other: Analysis) -> str:
     if first.turns is None or other.turns is None:
         return ""
-    if patterns.direction(first.turns, other.turns) == 0:
+    if patterns.direction(first.turns, other.turns) == 0 or about(first.turns) == about(
+        other.turns
+    ):
         return f", and its games are about as long ({about(other.turns)} turns)"
     return f", and its games take {about(other.turns)} turns instead of {about(first.turns)}"
