@@ -8,6 +8,7 @@ from dicewright.errors import (
     DicewrightError,
     InputError,
     InterpretedWarning,
+    Location,
     PlayError,
     RuleError,
 )
@@ -23,9 +24,11 @@ if TYPE_CHECKING:
     from dicewright.analysis.feedback import Analysis, analyze
     from dicewright.catalog import load_game
     from dicewright.checking.checks import CheckReport, check
+    from dicewright.checking.findings import Finding
     from dicewright.simulation.figures import Figure
     from dicewright.simulation.rehearsal import Rehearsal
     from dicewright.simulation.results import Interrupted, Simulation, simulate
+    from dicewright.simulation.runner import Progress
     from dicewright.simulation.transcript import Transcript, trace
 
 __version__ = "0.1.0"
@@ -39,12 +42,15 @@ __all__ = [
     "Die",
     "FaceCounts",
     "Figure",
+    "Finding",
     "Game",
     "InputError",
     "InterpretedWarning",
     "Interrupted",
+    "Location",
     "Moves",
     "PlayError",
+    "Progress",
     "Rehearsal",
     "RuleError",
     "Simulation",
@@ -68,6 +74,8 @@ _LOADED_ON_USE = {
     "analysis.feedback": ("Analysis", "analyze"),
     "catalog": ("load_game",),
     "checking.checks": ("CheckReport", "check"),
+    "checking.findings": ("Finding",),
+    "simulation.runner": ("Progress",),
     "simulation.figures": ("Figure",),
     "simulation.rehearsal": ("Rehearsal",),
     "simulation.results": ("Interrupted", "Simulation", "simulate"),

@@ -108,7 +108,12 @@ def _configure(cls: type[Game], items: Items) -> Game:
             raise spelling.unknown(name, known, "preset or option", schema.name)
         else:
             settings.append((name, value))
-    values = {name: value for each in presets for name, value in each.values.items()}
+    values: dict[str, object] = {}
+    for each in presets:
+        for name, value in each.values.items():
+            if values.setdefault(name, value) != value:
+                names = " and ".join(other.name for other in presets if name in other.values)
+                raise InputError(f"The presets {names} set {name} differently. Keep one.")
     game = cls(**values | _settings(schema.options, settings, schema.name))
     for each in presets:
         each.check(game._dw_options)

@@ -43,8 +43,8 @@ class EndlessTurnError(RuleError):
 
     def __str__(self) -> str:
         return (
-            "This turn never ends. Give its loop a way out, or write each pass of the loop "
-            "as a turn that calls pass_to(self.seat)."
+            "This turn never ends, or takes seconds. Give its loop a way out, or write each pass "
+            "of the loop as a turn that calls pass_to(self.seat)."
         )
 
 

@@ -3,6 +3,7 @@
 import functools
 import os
 import sysconfig
+import time
 import traceback
 from types import ModuleType
 
@@ -10,6 +11,7 @@ from dicewright.errors import Location
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
 _GAMES = os.path.join(_PACKAGE, "games", "")
+_UNSEEDED = (os.urandom, time.time, time.time_ns, time.monotonic, time.perf_counter)
 _CHANCE = ("random.", "_random.", "secrets.", "uuid.", "numpy.random.")
 
 
@@ -31,13 +33,19 @@ def is_rules(file: str) -> bool:
     return not is_engine(file) and not is_standard(file)
 
 
+def is_designers(file: str) -> bool:
+    """Whether a file is a built-in game, or rules that are no installed library."""
+    return file.startswith(_GAMES) or (is_rules(file) and "-packages" not in file)
+
+
 def rules_frames(error: BaseException) -> tuple[Location, ...]:
     """The lines of rules that were running when `error` was raised, outermost first."""
-    return tuple(
+    running = [
         Location(frame.f_code.co_filename, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
         if is_rules(frame.f_code.co_filename)
-    )
+    ]
+    return tuple([each for each in running if is_designers(each.file)] or running)
 
 
 def is_chance(obj: object) -> bool:
@@ -47,4 +55,4 @@ def is_chance(obj: object) -> bool:
     else:
         owner = getattr(obj, "__self__", None) or obj
         name = getattr(obj, "__module__", None) or type(owner).__module__
-    return obj is os.urandom or f"{name}.".startswith(_CHANCE)
+    return any(obj is each for each in _UNSEEDED) or f"{name}.".startswith(_CHANCE)

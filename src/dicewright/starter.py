@@ -1,6 +1,7 @@
 """`new`: write a game for someone to make their own."""
 
 import keyword
+import os
 import re
 from importlib import resources
 from pathlib import Path
@@ -15,7 +16,7 @@ def write(file: Path) -> Path:
     """Write the starter game, named after its file. Never replaces a file."""
     if not file.name or file.suffix.lower() not in ("", ".py"):
         raise InputError(f"A game's file ends in .py, as in my_game.py; {file} does not.")
-    path = file.expanduser() if file.suffix else file.expanduser().with_suffix(".py")
+    path = Path(os.path.expanduser(file)).with_suffix(file.suffix or ".py")
     name = "".join(word.capitalize() for word in re.findall(r"[^\W_]+", path.stem))
     if not name.isidentifier() or keyword.iskeyword(name) or name in _TAKEN:
         name = "MyGame"

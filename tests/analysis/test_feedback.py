@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from dicewright import Figure, InputError, PlayError, analyze, compare
+from dicewright import Figure, InputError, PlayError, analyze, compare, trace
 from dicewright.analysis.feedback import verdict
 from support import assert_near
 
@@ -93,10 +93,19 @@ def test_verdicts(low, high, said):
     assert verdict(Figure((low + high) / 2, low, high), 1000) == said
 
 
-def test_a_standing_must_be_a_number(game_from):
-    game = game_from(PLANTED.replace("return 100 +", "100 +"))
-    with pytest.raises(PlayError, match=r"standing\(0\) returned None"):
-        analyze(game)
+@pytest.mark.parametrize(
+    ("start", "message"),
+    [
+        ("100 +", "returned None"),
+        ("return self.roll(6) +", "may not roll"),
+        ("self.played = 1 + 0 *", "may only look"),
+    ],
+)
+def test_a_standing_must_be_a_number_and_only_look(game_from, start, message):
+    game = game_from(PLANTED.replace("return 100 +", start))
+    with pytest.raises(PlayError, match=message) as caught:
+        analyze(game, seed=1)
+    assert trace(game, seed=1, number=caught.value.number).error.reason == caught.value.reason
 
 
 def test_compare_is_an_analysis_of_each_with_one_seed():

@@ -60,6 +60,12 @@ BROKEN = {
     ),
     "the clock": (
         "chance",
+        "def play(self):\n    self.score += int(time.time()) % 2  # here",
+        "import time",
+        "time.time is chance",
+    ),
+    "chance of an unknown kind": (
+        "chance",
         "def play(self):\n    self.score += hash(str(time.perf_counter_ns())) % 5",
         "import time",
         "went differently",
@@ -125,3 +131,15 @@ def test_presets_are_checked_too(game_file):
     report = check(game_file("@preset('fragile', share=0)" + HEAD + rest))
     (finding,) = (each for each in report.findings if each.status == "failed")
     assert finding.replay.game.endswith(":fragile")
+
+
+def test_secret_rolls_without_a_secret_field_get_a_warning(game_file):
+    rest = "    def play(self):\n        self.hand[0] = self.roll(6, seen_by=0)  # here"
+    report = check(file := game_file(HEAD.replace(", secret=True", "") + rest), games=20)
+    (finding,) = (each for each in report.findings if each.status != "passed")
+    assert (finding.check, finding.location.line) == ("secrets", line_marked(file))
+
+
+def test_a_librarys_own_state_is_no_mistake(game_file):
+    rest = "    def play(self):\n        log.debug('turn')"
+    assert check(game_file("import logging; log = logging.getLogger('x')" + HEAD + rest)).passed

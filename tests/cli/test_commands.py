@@ -54,6 +54,7 @@ def test_json_has_the_promised_keys():
         ("compare lcr first-to-six", "first-to-six has no standing"),
         ("analyze liars-dice", "Played by the strategy cautious"),
         ("analyze first-to-six", "add a method standing"),
+        ("compare lcr lcr:wild --max-turns 30", "games of lcr:wild were cut off after 30 turns"),
         ("analyze over-under", "no feedback to measure"),
         ("simulate first-to-six", "Seat 1 (54"),
         ("simulate first-to-six:match_wins", "No seat wins more often than luck"),

@@ -1,5 +1,6 @@
 """Options, fields, presets and strategies, as a class declares them."""
 
+import contextlib
 from enum import Enum, auto
 
 import pytest
@@ -166,6 +167,32 @@ def test_a_failed_rehearsal_leaves_the_game_as_it_was():
         ({"choices": [0], "rolls": [7]}, "not a face of a d6"),
         ({"choices": [1], "rolls": [2]}, r"never asked for \[2\]"),
     ]:
-        with pytest.raises(Exception, match=message):
+        with pytest.raises(InputError, match=message):
             pig.turn(**script)
         assert (pig.game.total, pig.game.score, pig.seat, pig.turns) == (5, [0, 0], 0, 1)
+
+
+def test_a_changed_field_is_not_silently_dropped():
+    pig = Pig()
+    pig.score[0] = 99
+    with pytest.raises(InputError, match="score was changed"):
+        simulate(pig)
+
+
+def test_rules_cannot_swallow_the_end_of_a_script():
+    class Careless(Race):
+        def turn(self):
+            with contextlib.suppress(Exception):
+                self.roll(6)
+
+    with pytest.raises(InputError, match="no roll left"):
+        Rehearsal(Careless()).turn()
+
+
+def test_a_set_of_moves_is_offered_in_a_fixed_order():
+    class Sets(Race):
+        def turn(self):
+            self.choose({"pear", "fig", "apple"})
+
+    with pytest.raises(InputError, match=r"\['apple', 'fig', 'pear'\]"):
+        Rehearsal(Sets()).turn()

@@ -51,6 +51,10 @@ def test_spellings(name, wanted):
         ("lcr:players=3,players=4", "given twice"),
         ("lcr:chips=1e30", "64 bits"),
         ("over-under:goal=5", "must be above bankroll"),
+        ("liars-dice:wild=2", "Choose from: ones, top, none"),
+        ("liars-dice:house,players=5", "With the preset house, players must be .* to 4"),
+        ("lcr:dots,last-chip", "set ending differently"),
+        ("~nobody-at-all/x.py", "no file"),
         ("missing.py", "no file missing.py"),
     ],
 )
@@ -110,9 +114,30 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
         ("\nx = 1 / 0", "line 6: ZeroDivisionError"),
         ("raise SystemExit(3)", "line 5: SystemExit"),
         ("class Bad(Game):\n    win = 0", "line 5: Bad has a field or option named 'win'"),
+        (
+            TWO_GAMES.split("class Slow")[0] + "    check = option_check(lambda g: g.gaol)",
+            "line 12: Attr",
+        ),
+        (
+            TWO_GAMES.split("class Slow")[0] + "    check = option_check(lambda g: True)",
+            "Return a message",
+        ),
+        ("from dicewright.games import Pig\n@Pig.strategy\ndef hold_at(g, m): pass", "subclass"),
         ("x = 1", "holds no game"),
     ],
 )
 def test_broken_files(game_file, source, message):
     with pytest.raises(InputError, match=message):
         load_game(game_file(source))
+
+
+def test_each_file_imports_the_helpers_beside_it_as_they_are_now(tmp_path):
+    rules = "from dicewright.games import Pig\nfrom goals import GOAL\nclass P(Pig): target = GOAL"
+
+    def target(folder, goal):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (tmp_path / folder / "goals.py").write_text(f"GOAL = {goal}")
+        (tmp_path / folder / "game.py").write_text(rules)
+        return load_game(tmp_path / folder / "game.py").target
+
+    assert [target("a", 10), target("b", 20), target("a", 30)] == [10, 20, 30]

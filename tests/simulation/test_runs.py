@@ -1,5 +1,6 @@
 """A run gives the same answer however it is played, and says so when it cannot finish."""
 
+import copy
 import dataclasses
 
 import pytest
@@ -46,6 +47,9 @@ def test_results_are_frozen_and_the_game_is_left_alone():
     assert (result.games, result.label, game.held) == (100, "lcr:players=6", [3] * 6)
     with pytest.raises(dataclasses.FrozenInstanceError):
         result.games = 1
+    with pytest.raises(TypeError):
+        result.options["players"] = 9
+    assert copy.deepcopy(result) == result
 
 
 @pytest.mark.parametrize(

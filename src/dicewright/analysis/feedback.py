@@ -20,7 +20,6 @@ from dicewright.simulation.tally import Tally, exact_sum
 Verdict = Literal["positive", "negative", "neutral", "unclear"]
 
 NEUTRAL_BAND = 0.005
-FEWEST_GAMES = 30  # with a lead, before an interval is trusted with a verdict
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def verdict(gain: Figure | None, games_with_lead: int) -> Verdict | None:
     """Where the gain's interval lies with respect to the neutral band."""
     if games_with_lead == 0:
         return None
-    if gain is None or games_with_lead < FEWEST_GAMES:
+    if gain is None or games_with_lead < figures.FEW_SAMPLES:
         return "unclear"
     if gain.low > NEUTRAL_BAND:
         return "positive"

@@ -4,13 +4,11 @@ A seat's *lead* is its standing at the start of a round minus the mean of the se
 *change* is its lead at the end of the round, over the same seats, minus that.
 """
 
-from dicewright.errors import RuleError
+from dicewright.engine import flow
 from dicewright.rules.game import NOBODY, Game
 from dicewright.simulation.kernel import Column, Meter, column
 
 CANNOT_OVERFLOW = True
-
-_LARGEST_STANDING = 1e50  # so that the fourth powers in an interval stay finite
 
 
 class FeedbackMeter(Meter):
@@ -36,7 +34,7 @@ class FeedbackMeter(Meter):
     def begin_round(self, game: Game) -> None:
         self.count = 0
         for seat in range(game.players):
-            if game.still_in(seat):
+            if flow.is_in(game, seat):
                 self.seats[self.count] = seat
                 self.count += 1
         self._read_leads(game, self.earlier_leads)
@@ -61,7 +59,7 @@ class FeedbackMeter(Meter):
         # Measured from the first seat, so that equal standings give leads of exactly 0.
         origin = total = 0.0
         for place in range(self.count):
-            standing = _standing(game, self.seats[place])
+            standing = flow.standing(game, self.seats[place])
             origin = origin if place else standing
             leads[place] = standing - origin
             total += standing - origin
@@ -75,10 +73,3 @@ class FeedbackMeter(Meter):
             if leads[place] <= leads[last]:
                 last, tied = place, leads[place] == leads[last]
         return NOBODY if tied else self.seats[last]
-
-
-def _standing(game: Game, seat: int) -> float:
-    standing = game.standing(seat)
-    if not isinstance(standing, (int, float)) or not abs(float(standing)) <= _LARGEST_STANDING:
-        raise RuleError(f"standing({seat}) returned {standing!r}. Return a number within ±1e50.")
-    return float(standing)

@@ -23,6 +23,7 @@ class CheckReport(Result):
     game: str
     seed: int
     games: int
+    games_compared: int
     variants: tuple[str, ...]
     strategies: tuple[str, ...]
     passed: bool
@@ -64,13 +65,14 @@ def check(
         found += trials[-1].findings()
         if not trials[-1].is_complete:
             break
-    found = [*surroundings.changes(), *found]
+    found = [*surroundings.changes(), *found, *surroundings.unguarded_secrets(loaded)]
     findings = tuple(_one_each(found, trials))
     tried = plans[: len(trials)]
     return CheckReport(
         game=catalog.label(loaded),
         seed=plans[0].seed,
         games=sum(trial.games for trial in trials),
+        games_compared=sum(trial.games_compared for trial in trials),
         variants=tuple(dict.fromkeys(catalog.label(plan.game) for plan in tried)),
         strategies=tuple(dict.fromkeys(bot.name for plan in tried for bot in plan.bots)),
         passed=all(finding.status != "failed" for finding in findings),

@@ -6,11 +6,12 @@ Bytecode, because it is there even without source, and covers lines that play se
 import dis
 import inspect
 import itertools
+import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from enum import Enum
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from dicewright import frames
@@ -49,7 +50,7 @@ class Surroundings:
         if id(obj) in self._seen:
             return
         self._seen.add(id(obj))
-        if inspect.isfunction(obj) and _is_designers(obj.__code__.co_filename):
+        if inspect.isfunction(obj) and frames.is_designers(obj.__code__.co_filename):
             self._read(obj)
         elif inspect.isclass(obj) and not issubclass(obj, Enum):
             for cls in obj.__mro__:
@@ -109,6 +110,18 @@ class Surroundings:
             message = f"{name} is chance from outside the game. {USE_ROLL}"
             yield Finding("chance", "failed", message, location)
 
+    def unguarded_secrets(self, game: Game) -> Iterator[Finding]:
+        """Secret rolls in a game that has no secret field to keep them in."""
+        if any(field.secret for field in game._dw_schema.fields.values()):
+            return
+        for use in self._uses:
+            if use.name == "seen_by" and use.operation in ("KW_NAMES", "LOAD_CONST"):
+                message = (
+                    "This roll is secret, but no field is, so a bot can read wherever it is kept. "
+                    "Keep it in a field declared per_seat(..., secret=True)."
+                )
+                yield Finding("secrets", "warning", message, use.location)
+
     def changes(self) -> Iterator[Finding]:
         """Each outside variable that the rules assign, or that has changed since this was made."""
         changed: list[tuple[str, Location | None]] = [
@@ -129,13 +142,11 @@ class Surroundings:
             yield Finding("state", "failed", message, location)
 
 
-def _is_designers(file: str) -> bool:
-    return frames.is_rules(file) and ("-packages" not in file or "dicewright" in file)
-
-
 def _has_designers_code(cls: type) -> bool:
     file = getattr(inspect.getmodule(cls), "__file__", None)
-    return cls.__module__ == "__main__" or (file is not None and _is_designers(file))
+    if file is None:  # built in, or from a notebook or a file beside a game's
+        return cls.__module__ not in sys.stdlib_module_names
+    return frames.is_designers(file)
 
 
 def _uses(function: FunctionType, code: CodeType) -> Iterator[_Use]:
@@ -144,6 +155,10 @@ def _uses(function: FunctionType, code: CodeType) -> Iterator[_Use]:
         location = Location(code.co_filename, line or code.co_firstlineno)
         if isinstance(instruction.argval, CodeType):
             yield from _uses(function, instruction.argval)
+        elif instruction.opname == "KW_NAMES" or isinstance(instruction.argval, tuple):
+            is_keywords = instruction.opname == "KW_NAMES"
+            for name in code.co_consts[instruction.arg or 0] if is_keywords else instruction.argval:
+                yield _Use(function, instruction.opname, name, location)
         elif instruction.opname != "EXTENDED_ARG":
             yield _Use(function, instruction.opname, instruction.argval, location)
 
@@ -162,6 +177,9 @@ def _picture(obj: Any, depth: int = 0) -> Hashable:
         return bytes(obj.tobytes())
     if inspect.isclass(obj) and (depth or issubclass(obj, Enum)):
         return None
+    is_own = inspect.isclass(obj) or isinstance(obj, SimpleNamespace | FunctionType)
+    if not is_own and not _has_designers_code(type(obj)):
+        return None  # a logger, say, whose caches are its own affair
     attributes = getattr(obj, "__dict__", {})
     return tuple(
         (name, _picture(value, depth + 1))

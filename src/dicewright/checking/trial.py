@@ -21,7 +21,7 @@ from dicewright.simulation.runner import Progress
 from dicewright.simulation.transcript import show, snapshot
 
 # Budgets are counted in turns, not seconds, so that a seed always checks the same games.
-_TURNS_SIDE_BY_SIDE = 2_000
+_TURNS_SIDE_BY_SIDE = 4_000
 _TURNS_INTERPRETED = 30_000
 _TURNS_COMPILED = 20_000_000
 _INTERPRETED_COST = _TURNS_COMPILED // _TURNS_INTERPRETED
@@ -42,7 +42,7 @@ class Trial:
         self._plan, self._surroundings, self._progress = plan, surroundings, progress
         self._kernel = self._new_kernel(plan)
         self._machine: Machine | None = None
-        self.games = 0
+        self.games = self.games_compared = 0
         self.was_compiled = self.is_complete = False
 
     @staticmethod
@@ -102,7 +102,14 @@ class Trial:
         while turns < _TURNS_SIDE_BY_SIDE and self.games < self._plan.games:
             number = self.games + 1
             compiled = _compiled_ending(self._kernel, self._machine, number)
-            played, ending = self._interpreted_ending(self._kernel, number)
+            try:
+                played, ending = self._interpreted_ending(self._kernel, number)
+            except PlayError as error:
+                if compiled is None or not isinstance(error.cause, EndlessTurnError):
+                    raise
+                yield Finding("agrees", "skipped", "A turn takes too long to interpret.")
+                return
+            self.games_compared += compiled is not None
             endings.append(ending)
             yield from self._undeclared_state()
             if compiled is not None and compiled != ending:

@@ -1,10 +1,15 @@
 """The order of play, shared by every driver, compiled and interpreted."""
 
+from numbers import Real
+
 from dicewright.engine.primitives import begin_step
-from dicewright.errors import NoLegalMoveError
+from dicewright.errors import NoLegalMoveError, RuleError
 from dicewright.rules.game import NOBODY, Game, reset_fields
+from dicewright.rules.primitives import FILTER, act_as
 
 CANNOT_OVERFLOW = True
+
+_LARGEST_STANDING = 1e50  # so that the fourth powers in an interval stay finite
 
 
 def start(game: Game) -> None:
@@ -47,3 +52,16 @@ def _hand_on(game: Game, last: int) -> int:
         "No seat can play, yet the game is not over. Call self.win(seat) or self.draw() when "
         "that happens, or loosen can_play and still_in."
     )
+
+
+def is_in(game: Game, seat: int) -> bool:
+    """Ask `still_in`, as an onlooker: measuring a game must not change it."""
+    return bool(act_as(game, FILTER, game.still_in, seat))
+
+
+def standing(game: Game, seat: int) -> float:
+    """Ask `standing` likewise, and check the answer."""
+    answer = act_as(game, FILTER, game.standing, seat)
+    if not isinstance(answer, Real) or not abs(float(answer)) <= _LARGEST_STANDING:
+        raise RuleError(f"standing({seat}) returned {answer!r}. Return a number within ±1e50.")
+    return float(answer)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
-from dicewright.errors import DicewrightError, InputError
+from dicewright.errors import InputError
 from dicewright.rules.die import AnyDie, Numbered
 from dicewright.rules.driver import Driver
 from dicewright.rules.game import Game, no_legal_move
@@ -12,8 +12,11 @@ from dicewright.rules.moves import Moves
 from dicewright.rules.primitives import find
 
 
-class UnansweredError(DicewrightError):
-    """The record ran out. The game is waiting for a roll of `die`, or for one of `moves`."""
+class Unanswered(BaseException):
+    """The record ran out. The game is waiting for a roll of `die`, or for one of `moves`.
+
+    Not an Exception, so that an `except Exception` in the rules lets it through.
+    """
 
     def __init__(self, seat: int, die: AnyDie | None, moves: list[Any] | None) -> None:
         super().__init__(seat, die, moves)
@@ -34,7 +37,7 @@ class Replayer(Driver):
 
     def roll(self, game: Game, die: AnyDie, seen_by: int | None) -> int:
         if not self.rolls:
-            raise UnansweredError(game.seat, die, None)
+            raise Unanswered(game.seat, die, None)
         face = self.rolls.popleft()
         side = die._place_of_face(face) if isinstance(die, Numbered) else find(die.faces, face)
         if side < 0:
@@ -45,7 +48,7 @@ class Replayer(Driver):
         if not moves:
             raise no_legal_move(game)
         if not self.choices:
-            raise UnansweredError(game.seat, None, list(moves))
+            raise Unanswered(game.seat, None, list(moves))
         return self.choices.popleft()
 
 

@@ -53,11 +53,10 @@ class Opener(Enum):
 @preset(
     "house",
     "Four house rules against the snowball",
-    players=4,
+    players=option(4, low=2, high=4),
     dice=7,
     house_dice=7,
     comeback=2,
-    at_most={"players": 4},
 )
 @preset("duel", "The research benchmark", players=2, dice=1, wild=Wild.TOP, bid_wild=True, rounds=1)
 class LiarsDice(Game):
@@ -96,6 +95,7 @@ class LiarsDice(Game):
         self.start_round(0)
 
     def turn(self) -> None:
+        # Bids for more dice than are in play need not even be looked at.
         within_reach = EVERY_MOVE[: 1 + self.in_play * MOST_SIDES]
         move = self.choose(within_reach, where=self.is_legal, ask="Raise the bid, or call liar?")
         if isinstance(move, Bid):

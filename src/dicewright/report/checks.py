@@ -15,7 +15,7 @@ from dicewright.report.text import count, listed, replay_command, safe
 _MARKS = {
     "passed": ("ok     ", "green"),
     "failed": ("FAILED ", "bold red"),
-    "warning": ("slow   ", "yellow"),
+    "warning": ("warning", "yellow"),
     "skipped": ("skipped", "dim"),
 }
 _MOST_FRAMES = 6
@@ -26,7 +26,7 @@ def render(report: CheckReport, max_turns: str | None) -> RenderableType:
     lines: list[RenderableType] = [""]
     for finding in report.findings:
         lines.append(Text.assemble(_MARKS[finding.status], "  ", CHECKS[finding.check]))
-        if finding.status in ("failed", "warning"):
+        if finding.message and (finding.status != "skipped" or report.passed):
             lines.append(Padding(Group(*_details(finding)), (0, 0, 0, 9), expand=False))
         if (game := finding.replay) is not None:
             command = replay_command(game.game, game.strategies, game.seed, game.number, max_turns)
@@ -35,7 +35,8 @@ def render(report: CheckReport, max_turns: str | None) -> RenderableType:
     outcome = f"has {count(failures, 'mistake')} to mend" if failures else "passes"
     method = (
         f"Played {count(report.games, 'game')} of {listed(report.variants)} "
-        f"with {listed(report.strategies)}, seed {report.seed}."
+        f"with {listed(report.strategies)}, seed {report.seed}; "
+        f"{report.games_compared:,} of them both compiled and interpreted."
     )
     return Group(*lines, "", safe(f"{report.game} {outcome}.", "bold"), safe(method, "dim"))
 

@@ -11,7 +11,7 @@ from dicewright.analysis.comparison import Comparison
 from dicewright.analysis.feedback import Analysis
 from dicewright.report import sentences
 from dicewright.report.histogram import Histogram
-from dicewright.report.text import count, estimate, safe
+from dicewright.report.text import count, estimate, listed, safe
 from dicewright.simulation.figures import Figure
 from dicewright.simulation.results import Simulation
 
@@ -82,6 +82,9 @@ def _method(variants: Sequence[Simulation]) -> Iterator[str]:
         yield from (f"{label} was played by {names}." for label, names in bots.items())
     if any(getattr(each, "gain", None) for each in variants):
         yield "Gain is the share by which a lead grows in a round: above 0 snowballs."
+        if laps := [each.label for each in variants if each.rounds_are_laps]:
+            which = "" if len(laps) == len(variants) else f" of {listed(laps)}"
+            yield f"A round{which} is a lap of the table to the left; end_round() can mark others."
         yield "First loser: the first seat alone in last place. Even fair games disfavour it."
 
 

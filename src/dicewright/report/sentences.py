@@ -37,6 +37,19 @@ def of_simulation(result: Simulation) -> str:
 
 def of_analysis(result: Analysis) -> str:
     """Whether it snowballs."""
+    return " ".join([_feedback(result), *_cut_short(result)])
+
+
+def _cut_short(result: Simulation) -> list[str]:
+    if not result.unfinished.value:
+        return []
+    return [
+        f"But {percentage(result.unfinished.value)} of the games of {result.label} were cut off "
+        f"after {result.max_turns:,} turns, so its true length is greater."
+    ]
+
+
+def _feedback(result: Analysis) -> str:
     name = result.label
     if not result.has_standing:
         return (
@@ -61,7 +74,8 @@ def of_comparison(comparison: Comparison) -> list[str]:
     """Each later variant against the first."""
     first, *others = comparison.variants
     changes = [f"{_feedback_change(first, each)}{_length_change(first, each)}." for each in others]
-    return changes or [of_analysis(first)]
+    warnings = [warning for each in comparison.variants for warning in _cut_short(each)]
+    return (changes or [_feedback(first)]) + warnings
 
 
 def _feedback_change(first: Analysis, other: Analysis) -> str:
@@ -91,8 +105,7 @@ def _feedback_change(first: Analysis, other: Analysis) -> str:
 def _length_change(first: Analysis, other: Analysis) -> str:
     if first.turns is None or other.turns is None:
         return ""
-    if patterns.direction(first.turns, other.turns) == 0 or about(first.turns) == about(
-        other.turns
-    ):
-        return f", and its games are about as long ({about(other.turns)} turns)"
-    return f", and its games take {about(other.turns)} turns instead of {about(first.turns)}"
+    before, after = about(first.turns), about(other.turns)
+    if before == after or patterns.direction(first.turns, other.turns) == 0:
+        return f", and its games are about as long ({after} turns)"
+    return f", and its games take {after} turns instead of {before}"

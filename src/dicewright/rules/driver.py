@@ -7,7 +7,7 @@ of run it is: sampling answers at random, replay from a record, enumeration in e
 from typing import Any, NoReturn
 
 from dicewright.errors import RuleError
-from dicewright.rules.die import AnyDie
+from dicewright.rules.die import AnyDie, Numbered
 from dicewright.rules.moves import Moves
 
 
@@ -35,7 +35,7 @@ class Driver(Stateful):
 
     def any_move(self, game: Any, moves: Moves[Any]) -> object:
         """A uniformly drawn move, for a bot."""
-        return moves[game.roll(len(moves)) - 1]
+        return moves[self.roll(game, Numbered(len(moves)), None)]
 
     def reveal(self, game: Any) -> None:
         """Every secret roll so far becomes public."""

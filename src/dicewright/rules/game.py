@@ -7,12 +7,12 @@ import copy
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, ClassVar, TypeVar, overload
 
-from dicewright import spelling
-from dicewright.errors import DefinitionError, InputError, NoLegalMoveError, RuleError
+from dicewright import frames, spelling
+from dicewright.errors import DefinitionError, InputError, NoLegalMoveError, RuleError, describe
 from dicewright.rules import fields, state
 from dicewright.rules.die import MOST_SIDES_COUNTED, AnyDie, Die, FaceCounts, as_die
 from dicewright.rules.driver import Driver, Stateful
-from dicewright.rules.moves import Moves
+from dicewright.rules.moves import Moves, in_order
 from dicewright.rules.options import admit_all
 from dicewright.rules.primitives import FILTER, RULES
 from dicewright.rules.schema import MOST_PLAYERS, RESERVED, UNSET, Schema
@@ -117,6 +117,8 @@ class Game(Stateful):
 
     def reveal(self) -> None:
         """Show everyone the rolls made with `seen_by`."""
+        if self._dw_role != RULES:
+            raise RuleError("Only the rules may call reveal(), not a strategy or a filter.")
         self._dw_driver.reveal(self)
 
     def choose(
@@ -125,8 +127,7 @@ class Game(Stateful):
         """Have the seat to play pick one of `moves` for which `where` holds."""
         self._dw_asking = ask
         self._dw_chose = True
-        candidates = moves if isinstance(moves, (list, tuple, range)) else list(moves)
-        offered: Moves[M] = Moves(self, candidates, where)
+        offered: Moves[M] = Moves(self, in_order(moves), where)
         picked = self._dw_driver.choose(self, offered)
         place = offered._place(picked)
         if place < 0:
@@ -173,7 +174,16 @@ class Game(Stateful):
 
         def register(function: S) -> S:
             made = Strategy.of(function, default)
-            cls._dw_schema.own_strategies[made.name] = made
+            own = cls._dw_schema.own_strategies
+            old = own.get(made.name, made).function
+            if (default and function.__module__ != cls.__module__) or (
+                old.__module__ == cls.__module__ != function.__module__
+            ):
+                raise DefinitionError(
+                    f"This would change how {cls.__name__} itself is played. Give the strategy "
+                    "a new name and no default=, or register it with a subclass of your own."
+                )
+            own[made.name] = made
             return function
 
         return register if function is None else register(function)
@@ -209,8 +219,7 @@ class Game(Stateful):
         )
         reset_fields(self)
         for name in schema.option_checks:
-            if problem := getattr(self, name)():
-                raise InputError(str(problem))
+            _run_option_check(self, name)
 
     def __setattr__(self, name: str, value: object) -> None:
         if self._dw_role != RULES:
@@ -232,6 +241,21 @@ class Game(Stateful):
         return f"{type(self).__name__}({options})"
 
 
+def _run_option_check(game: Game, name: str) -> None:
+    try:
+        problem = getattr(game, name)()
+    except Exception as error:
+        place = "".join(f"{line}: " for line in frames.rules_frames(error)[-1:])
+        raise InputError(f"{place}{describe(error)}") from error
+    if not isinstance(problem, str | None):
+        raise DefinitionError(
+            f"The option check {name} returned {problem!r}. Return a message that says what is "
+            "wrong, or None if nothing is."
+        )
+    if problem:
+        raise InputError(problem)
+
+
 def reset_fields(game: Game) -> None:
     """Give every field its first value, and forget whatever else the last game left."""
     schema, options, values = game._dw_schema, game._dw_options, game.__dict__
@@ -247,6 +271,12 @@ def reset_fields(game: Game) -> None:
 def fresh_copy(game: G, driver: Driver) -> G:
     """The same rules and options at a new table, so that playing leaves `game` untouched."""
     made = type(game)(**game._dw_options)
+    for name in game._dw_schema.fields:
+        if vars(game)[name] != vars(made)[name]:
+            raise InputError(
+                f"This game's {name} was changed, but every game starts from its fields' first "
+                "values. Set it in setup(), or on the game of a Rehearsal."
+            )
     made._dw_driver = driver
     return made
 
@@ -258,14 +288,16 @@ def illegal_move(game: Game, offered: Moves[Any], picked: object) -> RuleError:
     legal = list(offered)
     shown = ", ".join(map(repr, legal[:6])) + (", ..." if len(legal) > 6 else "")
     repair = "A strategy must return one of its moves." if picked is None else "Pick one of them."
-    return RuleError(f"Seat {game.seat + 1} chose {picked!r}, but the moves are {shown}. {repair}")
+    return RuleError(
+        f"Seat {game._dw_seat + 1} chose {picked!r}, but the moves are {shown}. {repair}"
+    )
 
 
 def no_legal_move(game: Game) -> NoLegalMoveError:
     """The error for a `choose` with nothing to offer."""
     return NoLegalMoveError(
-        f"Seat {game.seat + 1} has no legal move. Test for that before calling choose, or offer "
-        "a move that is always allowed, such as passing."
+        f"Seat {game._dw_seat + 1} has no legal move. Test for that before calling choose, or "
+        "offer a move that is always allowed, such as passing."
     )
 
 
@@ -277,7 +309,7 @@ def _checked_seat(game: Game, seat: int) -> int:
 
 def _checked_die(game: Game, die: object, seen_by: int | None) -> AnyDie:
     if game._dw_role == FILTER:
-        raise RuleError("A where= filter may not roll dice. Roll first, then choose.")
+        raise RuleError(f"{state.ONLOOKERS} may not roll dice. Roll in setup or turn instead.")
     if seen_by is not None:
         _checked_seat(game, seen_by)
     return as_die(die)

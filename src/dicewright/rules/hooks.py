@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from dicewright import spelling
 from dicewright.errors import DefinitionError, InputError
-from dicewright.rules.options import admit_all
+from dicewright.rules.options import Option
 
 C = TypeVar("C", bound=type)
 F = TypeVar("F", bound=Callable[[Any], str | None])
@@ -14,37 +14,44 @@ F = TypeVar("F", bound=Callable[[Any], str | None])
 
 @dataclass(frozen=True)
 class Preset:
-    """A named set of options, which may cap others more tightly than the game does."""
+    """A named set of options, some of which it may hold to a narrower range."""
 
     name: str
     values: Mapping[str, Any]
     help: str
-    at_most: Mapping[str, int]
+    ranges: Mapping[str, Option]
 
     def check(self, values: Mapping[str, Any]) -> None:
-        """Refuse options beyond this preset's caps."""
-        for name, most in self.at_most.items():
-            if values[name] > most:
+        """Refuse options outside this preset's ranges."""
+        for name, narrowed in self.ranges.items():
+            try:
+                narrowed.admit(values[name])
+            except InputError as error:
                 raise InputError(
-                    f"The preset {self.name} allows {name} up to {most}, not {values[name]}. "
-                    f"Lower {name}, or leave the preset out and set its options one by one."
-                )
+                    f"With the preset {self.name}, {error} Change {name}, or leave the preset "
+                    "out and set its options one by one."
+                ) from None
 
 
-def preset(
-    name: str, help: str = "", /, *, at_most: Mapping[str, int] | None = None, **values: object
-) -> Callable[[C], C]:
-    """Name a set of options, as a class decorator: `@preset("short", target=20)`."""
+def preset(name: str, help: str = "", /, **values: object) -> Callable[[C], C]:
+    """Name a set of options, as a class decorator: `@preset("short", target=20)`.
+
+    A value such as `option(4, high=4)` also narrows that option's range while the preset is used.
+    """
 
     def register(cls: Any) -> Any:
         schema = cls._dw_schema
+        chosen, ranges = {}, {}
         try:
-            admitted = admit_all(schema.options, values, cls.__name__)
-            admit_all(schema.options, at_most or {}, cls.__name__)
+            for given, value in values.items():
+                declared = spelling.look_up(given, schema.options, "option", cls.__name__)
+                if isinstance(value, Option):
+                    ranges[declared.name] = value.declared(declared.name)
+                    value = value.default
+                chosen[declared.name] = declared.admit(value)
         except InputError as error:
             raise DefinitionError(f"In the preset {name}: {error}") from None
-        chosen = {each: admitted[each] for each in admitted if spelling.match(each, values)}
-        made = Preset(spelling.kebab(name), chosen, help, at_most or {})
+        made = Preset(spelling.kebab(name), chosen, help, ranges)
         # Decorators run from the bottom up; list presets in the order written.
         schema.own_presets = {made.name: made, **schema.own_presets}
         return cls

@@ -1,6 +1,6 @@
 """The moves on offer, as a strategy sees them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -67,3 +67,12 @@ class Moves(Sequence[M]):
 
     def __repr__(self) -> str:
         return repr(list(self))
+
+
+def in_order(moves: Iterable[M]) -> Sequence[M]:
+    """The moves as a sequence. A set is sorted, or a seed would not repeat from run to run."""
+    if isinstance(moves, (list, tuple, range)):
+        return moves
+    if isinstance(moves, (set, frozenset)):
+        return sorted(moves) if all(isinstance(m, int) for m in moves) else sorted(moves, key=repr)
+    return list(moves)

@@ -150,7 +150,9 @@ class Option(Amount):
         members = {spelling.kebab(name): member for name, member in kind.__members__.items()}
         if spelling.match(str(given), members) is None and not isinstance(given, Enum):
             for member in kind:
-                if str(member.value) == str(given):
+                # A plain enum's numbers are accidents of auto(): wild=2 must not mean its second.
+                is_meant = isinstance(member, int) or isinstance(member.value, str)
+                if is_meant and str(member.value) == str(given):
                     return cast(Enum, member)
         return cast(Enum, spelling.look_up(str(given), members, "value", self.name))
 

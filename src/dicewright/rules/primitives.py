@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-# Who is running. Rules may do anything; a `where` filter reads everything and changes nothing;
-# a bot changes nothing and reads only what its seat can see.
+# Who is running. Rules may do anything; a `where` filter or a standing reads everything and
+# changes nothing; a bot changes nothing and reads only what its seat can see.
 RULES, FILTER, BOT = range(3)
 
 

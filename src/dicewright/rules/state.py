@@ -7,6 +7,8 @@ from dicewright.errors import PeekError, RuleError
 from dicewright.rules.fields import Field
 from dicewright.rules.primitives import BOT, RULES
 
+ONLOOKERS = "standing, still_in or a where= filter"
+
 
 def admit(game: Any, field: Field, value: Any, depth: int = 0) -> Any:
     """Check a value for a field, or for a part `depth` lists down. Lists are copied."""
@@ -44,7 +46,7 @@ def _admit_item(field: Field, value: object) -> Any:
 def require_rules(game: Any, name: str) -> None:
     """Refuse a change to the game from anything but its rules."""
     if game._dw_role != RULES:
-        who = "A strategy" if game._dw_role == BOT else "A where= filter"
+        who = "A strategy" if game._dw_role == BOT else ONLOOKERS
         what = "the course of the game" if name.startswith("_dw_") else name
         raise RuleError(f"{who} may only look, but this one changes {what}. Work on a local copy.")
 
@@ -105,7 +107,7 @@ class SecretList(FieldList):
         if game._dw_role != BOT:
             return
         seats = range(len(self))[index]
-        if any(seat != game.seat for seat in (seats if isinstance(seats, range) else [seats])):
+        if any(seat != game._dw_seat for seat in (seats if isinstance(seats, range) else [seats])):
             name = self._field.name
             raise PeekError(
                 f"This strategy peeks: it reads another seat's secret {name}. "

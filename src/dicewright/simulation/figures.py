@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from statistics import NormalDist
 
+FEW_SAMPLES = 30
 Z = NormalDist().inv_cdf(0.975)
 # Student's t for 1 to 4 degrees of freedom, where the series below is too rough.
 _FEW = (12.7062, 4.3027, 3.1824, 2.7764)
@@ -63,8 +64,8 @@ def mean(counts: Mapping[int, int], most: int) -> Figure | None:
     if n == 0:
         return None
     total = sum(value * times for value, times in counts.items())
-    if n == 1:
-        return Figure(float(total), 0.0, float(most))
+    if len(counts) == 1 and n < FEW_SAMPLES:  # a few that agree say nothing of the spread
+        return Figure(total / n, 0.0, float(most))
     squares = sum(value * value * times for value, times in counts.items())
     variance = Fraction(n * squares - total * total, n * (n - 1))
     figure = Figure.around(total / n, student(n) * math.sqrt(variance / n))

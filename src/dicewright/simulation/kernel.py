@@ -8,7 +8,7 @@ from dicewright.engine import flow
 from dicewright.engine.sampling import Sampler
 from dicewright.rules.driver import Stateful
 from dicewright.rules.game import Game, fresh_copy
-from dicewright.simulation.plan import Plan
+from dicewright.simulation.plan import DEFAULT_MAX_TURNS, Plan
 
 CANNOT_OVERFLOW = True
 
@@ -34,10 +34,16 @@ class Meter(Stateful):
         pass
 
     def begin_game(self) -> None:
-        """Forget the last game."""
+        """A new game has been set up."""
 
     def begin_round(self, game: Game) -> None:
         """The next turn may start a round. If it proves uncounted, this is called again."""
+
+    def begin_turn(self, game: Game) -> None:
+        """A turn is about to be played."""
+
+    def end_turn(self, game: Game) -> None:
+        """It has been."""
 
     def end_round(self, game: Game) -> None:
         """The round has ended."""
@@ -58,7 +64,7 @@ class Kernel(Stateful):
         self.game = fresh_copy(plan.game, self.sampler)
         self.meter = meter(self.game.players, rows)
         self.max_turns = plan.max_turns
-        self.max_uncounted = plan.max_uncounted
+        self.max_uncounted = max(plan.max_turns, DEFAULT_MAX_TURNS)  # a low limit spares these
         self.outcome = column("q", rows)
         self.turns = column("q", rows)
         self.rounds = column("q", rows)
@@ -85,7 +91,9 @@ class Kernel(Stateful):
         while not game._dw_over and turns < self.max_turns and uncounted < self.max_uncounted:
             if not in_round:
                 meter.begin_round(game)
+            meter.begin_turn(game)
             places = flow.take_turn(game)
+            meter.end_turn(game)
             if game._dw_counted:
                 turns += 1
                 in_round = True

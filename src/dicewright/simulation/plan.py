@@ -45,11 +45,6 @@ class Plan:
     max_turns: int
     interpret: bool
 
-    @property
-    def max_uncounted(self) -> int:
-        """Uncounted turns have a limit of their own, which a low `max_turns` does not lower."""
-        return max(self.max_turns, DEFAULT_MAX_TURNS)
-
     @classmethod
     def of(cls, game: GameLike, settings: Settings) -> "Plan":
         """Check what was asked for, and fill in the rest."""

@@ -1,8 +1,7 @@
 """The two ways to play a chunk of games: interpreted, and compiled."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +13,6 @@ from dicewright.engine import watchdog
 from dicewright.engine.lowering.problems import ENDLESS, Problem
 from dicewright.engine.native.machine import Machine
 from dicewright.errors import EndlessTurnError, PlayError
-from dicewright.rules.game import Game
 from dicewright.simulation.kernel import Kernel
 
 Rows = dict[str, npt.NDArray[Any]]
@@ -43,20 +41,14 @@ class Played:
 def interpret(kernel: Kernel, chunk: Chunk) -> Played:
     """Play in this thread, as ordinary Python. Raises PlayError."""
     started = time.perf_counter()
-    with interpreting(kernel.game, kernel.seed, lambda: chunk.first + kernel.played):
-        kernel.play(chunk.first, chunk.count, chunk.laps_are_rounds)
+    try:
+        with watchdog.watching(kernel.game):
+            kernel.play(chunk.first, chunk.count, chunk.laps_are_rounds)
+    except (Exception, SystemExit) as error:
+        number = chunk.first + kernel.played
+        raise PlayError(error, frames.rules_frames(error), kernel.seed, number) from error
     rows = _rows(kernel, getattr, chunk.count)
     return Played(chunk, chunk.count, rows, time.perf_counter() - started)
-
-
-@contextmanager
-def interpreting(game: Game, seed: int, number: Callable[[], int]) -> Iterator[None]:
-    """Turn whatever the rules raise, and a turn that never ends, into a PlayError."""
-    try:
-        with watchdog.watching(game):
-            yield
-    except (Exception, SystemExit) as error:
-        raise PlayError(error, frames.rules_frames(error), seed, number()) from error
 
 
 def replay(kernel: Kernel, stopped: Played) -> Played:

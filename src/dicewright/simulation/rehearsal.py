@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from dicewright.engine import flow, watchdog
-from dicewright.engine.replay import Replayer
+from dicewright.engine.replay import Replayer, Unanswered
 from dicewright.errors import InputError
 from dicewright.rules.driver import Driver
 from dicewright.rules.game import NOBODY, Game, fresh_copy
@@ -71,10 +71,12 @@ class Rehearsal(Generic[G]):
                 step(game)
             if spare := [*script.rolls, *script.choices]:
                 raise InputError(f"The rules never asked for {show(spare)}. Shorten the script.")
-        except BaseException:
+        except BaseException as error:
             vars(game).clear()
             vars(game).update(attributes)
             for name, value in state.items():
                 setattr(game, name, value)
+            if isinstance(error, Unanswered):
+                raise InputError(str(error)) from error
             raise
         game._dw_driver = Driver()

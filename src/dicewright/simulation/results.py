@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, Unpack
+from typing import Any, NoReturn, TypeVar, Unpack
 
 from dicewright import catalog, spelling
 from dicewright.catalog import GameLike
@@ -38,8 +38,23 @@ class Interrupted(KeyboardInterrupt):
     """Ctrl-C stopped a run. `result` holds what was gathered, marked as partial."""
 
     def __init__(self, result: Any) -> None:
-        super().__init__()
+        super().__init__(result)
         self.result = result
+
+    def __str__(self) -> str:
+        return "the partial result is this exception's `result`"
+
+
+class Frozen(dict[str, Any]):
+    """A dict within a result, which like the result cannot be changed."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("A result cannot be changed. Work on a copy: dict(...).")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Frozen, (dict(self),)
 
 
 @dataclass(frozen=True)
@@ -62,6 +77,7 @@ class Simulation(Result):
     unfinished: Figure
     turns: Figure | None
     rounds: Figure | None
+    rounds_are_laps: bool
     length: Mapping[str, float] = field(repr=False)
     length_by_winner: tuple[Mapping[str, float], ...] = field(repr=False)
 
@@ -101,7 +117,7 @@ def summarise(run: Run[Any]) -> dict[str, Any]:
     return {
         "game": plan.game._dw_schema.name,
         "label": catalog.label(plan.game),
-        "options": {name: spelling.plain(v) for name, v in plan.game._dw_options.items()},
+        "options": Frozen({name: spelling.plain(v) for name, v in plan.game._dw_options.items()}),
         "strategies": tuple(bot.name for bot in plan.bots),
         "had_choices": tally.games_with_choices > 0,
         "seed": plan.seed,
@@ -115,6 +131,7 @@ def summarise(run: Run[Any]) -> dict[str, Any]:
         "unfinished": figures.share(outcomes[UNFINISHED], tally.games),
         "turns": figures.mean(lengths, plan.max_turns),
         "rounds": figures.mean(tally.rounds, plan.max_turns),
-        "length": {str(turns): games / tally.games for turns, games in lengths.items()},
-        "length_by_winner": tuple(by_winner),
+        "rounds_are_laps": run.rounds_are_laps,
+        "length": Frozen({str(turns): games / tally.games for turns, games in lengths.items()}),
+        "length_by_winner": tuple(map(Frozen, by_winner)),
     }

@@ -14,7 +14,7 @@ from dicewright.engine.lowering import program
 from dicewright.engine.lowering.problems import Problem, UnsupportedError
 from dicewright.engine.native import machine
 from dicewright.engine.native.machine import Machine
-from dicewright.errors import InterpretedWarning, PlayError, describe
+from dicewright.errors import InputError, InterpretedWarning, PlayError, describe
 from dicewright.simulation import players, pool
 from dicewright.simulation.kernel import LARGEST_CHUNK, Kernel
 from dicewright.simulation.plan import Plan
@@ -46,6 +46,7 @@ class Run(Generic[T]):
     compiled: bool
     seconds: float
     partial: bool
+    rounds_are_laps: bool
 
 
 def compile_kernel(kernel: Kernel, threads: int, progress: Progress) -> list[Machine]:
@@ -65,6 +66,8 @@ def compile_kernel(kernel: Kernel, threads: int, progress: Progress) -> list[Mac
 def run(plan: Plan, kind: type[T], progress: Progress | None = None) -> Run[T]:
     """Play a plan and tally it. Raises PlayError, or KeyboardInterrupt if no game was done."""
     progress = progress or Progress()
+    if not isinstance(progress, Progress):
+        raise InputError("progress must be an instance of a subclass of dicewright.Progress.")
     games = _Games(plan, Kernel(plan, kind.meter(plan.game)), progress)
     label = catalog.label(plan.game)
     tally, partial = kind(), False
@@ -91,7 +94,9 @@ def run(plan: Plan, kind: type[T], progress: Progress | None = None) -> Run[T]:
         partial = True
     finally:
         games.stop()
-    return Run(plan, tally, games.all_compiled, time.perf_counter() - started, partial)
+    return Run(
+        plan, tally, games.all_compiled, time.perf_counter() - started, partial, laps_are_rounds
+    )
 
 
 class _Games:

@@ -2,22 +2,23 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Any
+from typing import Any, cast
 
 from dicewright import spelling
 from dicewright.catalog import GameLike, StrategyLike
 from dicewright.engine import flow
-from dicewright.engine.sampling import Sampler
 from dicewright.errors import PlayError
 from dicewright.rules.die import AnyDie
 from dicewright.rules.driver import Driver
-from dicewright.rules.game import NOBODY, Game, fresh_copy
+from dicewright.rules.game import NOBODY, Game
 from dicewright.rules.moves import Moves
 from dicewright.rules.primitives import RULES
 from dicewright.simulation import players
+from dicewright.simulation.kernel import Kernel, Meter
 from dicewright.simulation.plan import MOST_GAMES, Count, Plan, Settings
+from dicewright.simulation.players import Chunk
 
 
 @dataclass(frozen=True)
@@ -44,47 +45,62 @@ def trace(
     """Play game `number` of `seed` again, interpreted, exactly as `simulate` played it."""
     plan = Plan.of(game, Settings(seed=seed, strategy=strategy, max_turns=max_turns))
     wanted = spelling.count("The game's number", number, 1, MOST_GAMES)
-    scribe = _Scribe(plan, wanted)
-    try:
-        with players.interpreting(scribe.game, plan.seed, lambda: wanted):
-            scribe.play()
-    except PlayError as error:
-        return Transcript(plan.seed, wanted, tuple(scribe.lines), error)
-    return Transcript(plan.seed, wanted, tuple(scribe.lines), None)
+    for laps_are_rounds in (True, False):
+        kernel, failure = Kernel(replace(plan, games=1), _Scribe), None
+        scribe = cast(_Scribe, kernel.meter)
+        scribe.attend(kernel)
+        try:
+            players.interpret(kernel, Chunk(wanted, 1, laps_are_rounds))
+        except PlayError as error:
+            failure = error
+        if not scribe.marks_rounds:
+            break
+    lines = (f"Game {wanted} of seed {plan.seed}", "Setup", *scribe.lines)
+    return Transcript(plan.seed, wanted, lines, failure)
 
 
-class _Scribe(Driver):
+class _Scribe(Driver, Meter):
     """Stands between a game and the sampler, and writes down what passes."""
 
-    def __init__(self, plan: Plan, number: int) -> None:
-        self._plan = plan
-        self._sampler = Sampler(plan.seed, plan.bots)
-        self._sampler.stream.start(number)
-        self.game = fresh_copy(plan.game, self)
-        self.lines = [f"Game {number} of seed {plan.seed}"]
+    def attend(self, kernel: Kernel) -> None:
+        self.game, self._sampler = kernel.game, kernel.sampler
+        self.game._dw_driver = self
+        self.lines: list[str] = []
+        self.marks_rounds = False
         self._state: dict[str, Any] = {}
+        self._turns = self._rounds = 0
+        self._has_standing = self.game._dw_schema.defines("standing")
 
-    def play(self) -> None:
-        game, plan = self.game, self._plan
-        self.lines.append("Setup")
-        flow.start(game)
+    def begin_game(self) -> None:
         self._note_changes()
-        turns = uncounted = 0
-        while not game._dw_over and turns < plan.max_turns and uncounted < plan.max_uncounted:
-            heading, who = len(self.lines), f"Seat {game.seat + 1}"
-            self.lines.append(f"Turn {turns + 1}, {who}")
-            flow.take_turn(game)
-            if game._dw_counted:
-                turns += 1
-            else:
-                uncounted += 1
-                self.lines[heading] = f"Uncounted, {who}"
-            self._note_changes()
-        if not game._dw_over:
-            self.lines.append(f"Unfinished after {turns} turns")
-        else:
-            winner = "Nobody" if game._dw_winner == NOBODY else f"Seat {game._dw_winner + 1}"
-            self.lines.append(f"{winner} wins after {turns} turn{'s' * (turns != 1)}")
+
+    def begin_round(self, game: Game) -> None:
+        seats = range(game.players if self._has_standing else 0)
+        self._standings = {
+            seat: flow.standing(game, seat) for seat in seats if flow.is_in(game, seat)
+        }
+
+    def begin_turn(self, game: Game) -> None:
+        self._heading = len(self.lines)
+        self.lines.append(f"Turn {self._turns + 1}, Seat {game._dw_seat + 1}")
+
+    def end_turn(self, game: Game) -> None:
+        self._turns += game._dw_counted
+        self.marks_rounds |= game._dw_round_ended
+        if not game._dw_counted:
+            self.lines[self._heading] = f"Uncounted,{self.lines[self._heading].partition(',')[2]}"
+        self._note_changes()
+
+    def end_round(self, game: Game) -> None:
+        self._rounds += 1
+        if self._standings:
+            now = (f"Seat {seat + 1} has {flow.standing(game, seat):g}" for seat in self._standings)
+            self.lines.append(f"Round {self._rounds} ends: {', '.join(now)}")
+
+    def end_game(self, row: int) -> None:
+        game, turns = self.game, f"{self._turns} turn{'s' * (self._turns != 1)}"
+        winner = "Nobody" if game._dw_winner == NOBODY else f"Seat {game._dw_winner + 1}"
+        self.lines.append(f"{f'{winner} wins' if game._dw_over else 'Unfinished'} after {turns}")
 
     def _note_changes(self) -> None:
         before, self._state = self._state, snapshot(self.game)

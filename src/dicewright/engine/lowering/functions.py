@@ -59,6 +59,8 @@ def _as_last_time(cx: Context, routine: Hashable, values: dict[str, Value]) -> d
 def _only_expression(node: Routine) -> ast.expr | None:
     """A short function that only returns is cheaper to compile in place, and keeps constants."""
     body = source.body_of(node)
+    if not body:
+        return ast.copy_location(ast.Constant(None), node)
     if len(body) != 1 or not isinstance(body[0], ast.Return):
         return None
     return (
