@@ -6,8 +6,8 @@ from dicewright import PlayError
 from support import side_by_side
 
 SURROUNDINGS = """
-import copy, functools
-from collections import Counter
+import copy, functools, itertools
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 class Face(IntEnum):
@@ -33,7 +33,7 @@ class Bid(NamedTuple):
     def worth(self):
         return self.quantity * self.face
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Prize:
     points: int
     again: bool = False
@@ -141,6 +141,12 @@ class Snippets(Base):
     @staticmethod
     def square(n):
         return n * n
+
+    def __hidden(self, n):
+        return n + 2
+
+    def secretly(self, n):
+        return self.__hidden(n)
 
     def note(self, value):
         self.seen = mixed(self.seen, fingerprint(value))

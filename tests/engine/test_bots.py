@@ -67,3 +67,34 @@ def test_each_seat_has_its_own_strategy_and_options():
     timid, bold = "hold-at:limit=2", "hold-at:limit=20"
     assert simulate("pig", games=2000, seed=1, strategy=[timid, bold]).win[1].low > 0.8
     assert simulate("pig", games=2000, seed=1, strategy=[bold, "random"]).win[0].low > 0.7
+
+
+def test_one_bot_answers_several_kinds_of_question(game_from):
+    game = game_from(
+        """
+        class Pair(NamedTuple):
+            low: int
+            high: int
+
+        class Asks(Game):
+            players = 2
+
+            def turn(self):
+                least = self.roll(3)
+                pair = self.choose([Pair(1, 2), Pair(3, 4)], ask=f"Keep which, after a {least}?")
+                count = self.choose(range(9), where=lambda n: n >= least, ask="How many?")
+                word = self.choose(["stop", "go"], ask="Go " + ", ".join(map(str, pair)))
+                self.win(pair.high == 4 and count == least and word == "go")
+
+        @Asks.strategy
+        def bot(game, moves):
+            offered = moves
+            if game.asking.startswith("Keep"):
+                return max(offered, key=lambda pair: pair.high)
+            if game.asking == "How many?":
+                return min(offered) if "many" in game.asking.lower() else None
+            return offered[-1]
+        """
+    )
+    result = simulate(game, games=20, seed=1)
+    assert (result.win[1].value, result.compiled) == (1, True)

@@ -1,5 +1,7 @@
 """The Python that compiles gives Python's own results."""
 
+import itertools
+
 import pytest
 
 from snippets import outcomes
@@ -15,6 +17,7 @@ NUMBERS = [
     "a == 3.0, a < 3.5, 1 <= c + 1 < a <= 4, not b, b and a, b or None, a if b > 0 else 0.5",
     "sum([0.1] * 10 + [a / 7]), sum(x / 3 for x in xs), sum(xs, 0.5), math.prod(xs)",
     "min(a, b), max(a, b, c), max(a, 2.5), min(True, c), clamp(b), clamp(a, high=2)",
+    "round(a / 8, 2), round(b * 2.675, 2), round(a + 0.15, 1), round(b, 1), math.log(a, 2), int()",
     """
     total = 0
     for x in xs:
@@ -72,6 +75,50 @@ LISTS = [
         if x > 4 and len(xs) < 9:
             xs.append(x - 2)
     self.note(xs)
+    """,
+]
+
+CONTAINERS = [
+    "list(set(xs[:2])), max(set(xs[:2] + [a]), key=xs.count), [x for x in ODD - {a}], a in (1e30,)",
+    "{1: 2}.keys() == {c}, {1: 1} == self.roll_counts(1, 2), {a: 1} == xs, {a} == [a]",
+    "{a} < ODD, ODD > {c}, sorted(frozenset(xs) & ODD), sorted(ODD.union(xs).difference([a]))",
+    "list(itertools.combinations(xs, c + 1)), list(itertools.permutations(xs[:3], c or None))",
+    "[p * q for p, q in itertools.product(xs, range(a))], list(itertools.product(xs, repeat=c))",
+    "Prize(a) == Prize(c), Prize(a, c > 0) < Prize(3), Prize(a) in [a, Prize(2)], self.secretly(a)",
+    """
+    seen = {a}
+    seen |= {c, 5}
+    seen.update(xs[:2])
+    self.note(list(seen))
+    seen -= ODD
+    self.note(sorted(seen))
+    """,
+    """
+    counts = Counter(xs)
+    counts.update([a, 9])
+    sizes = counts.values()
+    counts[11] = 2
+    self.note((len(sizes), 2 in sizes, sorted(sizes), bool({}.keys()), (a, 2) in counts.items()))
+    for key, size in counts.items():
+        self.note(key * size)
+    del counts[9]
+    self.note((counts.pop(c, None), list(counts.elements()), counts.copy() == Counter(xs)))
+    """,
+    """
+    totals, groups = defaultdict(int), defaultdict(list)
+    for x in xs:
+        totals[x % 2] += x
+        groups[x % 3].append(x)
+    self.note((totals[7], list(totals.items()), list(groups.values()), dict(totals) == {7: 0}))
+    """,
+    """
+    grown = ()
+    for x in xs:
+        grown += (x,)
+    xs.sort(key=lambda x: (xs.count(x), -x))
+    xs.extend(x for x in range(7) if x % 3 not in [y % 3 for y in xs])
+    self.held[0], self.spare = 9, self.held
+    self.note((grown, xs))
     """,
 ]
 
@@ -175,10 +222,19 @@ FLOW = [
 ]
 
 
-@pytest.mark.parametrize("snippets", [NUMBERS, LISTS, CONSTANTS, FLOW], ids=lambda s: s[0][:20])
+@pytest.mark.parametrize(
+    "snippets", [NUMBERS, LISTS, CONTAINERS, CONSTANTS, FLOW], ids=lambda s: s[0][:20]
+)
 def test_snippets_compile_and_match_the_interpreter(snippets, game_from):
     met = set()
     for snippet, compiled, interpreted in outcomes(snippets, game_from):
         assert isinstance(compiled, dict), (snippet, compiled, interpreted)
         met.add(snippet)
     assert met == set(snippets)
+
+
+def test_this_python_keeps_sets_of_small_numbers_in_rising_order():
+    for members in itertools.permutations(range(8), 5):
+        made = set(members)
+        for each in (made, frozenset(members[:3]), made - {2}, made & {7, 1, 3}, made | {6, 0}):
+            assert list(each) == sorted(each)

@@ -38,6 +38,12 @@ RAISING = {
     "self.win(3)": "no seat 3",
     "self.choose([x for x in xs if x > 9])": "no legal move",
     "self.choose(xs, where=lambda x: self.roll(6) > 3)": "may not roll",
+    "{}.get(xs)": "unhashable",
+    "{(a, xs)}": "unhashable",
+    "next(JUMPS.keys())": "TypeError",
+    "{a} <= xs": "TypeError",
+    "s = {0}\nfor k in s:\n    s.add(k + 1)": "RuntimeError",
+    "xs.sort(key=lambda x: xs.append(x) or x)": "ValueError",
     "d = {0: 0}\nfor k in d:\n    d[k + 1] = 0": "RuntimeError",
 }
 
@@ -48,6 +54,8 @@ BEYOND_MACHINE_CODE = {
     "self.note((2**60 + a) > 2.0**60)": problems.NOT_EXACT,
     "self.note(math.inf * a - math.inf > 0)": problems.NOT_FINITE,
     "self.note(is_even(500 + a))": problems.TOO_DEEP,
+    "list({a + 8, 1})": problems.SET_ORDER,
+    "s = {a + 8, 1, 2}\ns.remove(a + 8)\nself.note(list(s))": problems.SET_ORDER,
     "self.note(len([0] * 5_000_000))": problems.NO_ROOM,
     "old = self.held\nself.held = [0, 0, 0]\nself.note(old)": problems.NO_VALUE,
 }
@@ -58,11 +66,16 @@ OUTSIDE_THE_SUBSET = {
     "self.extra = 1": "self.extra, which is not a declared field",
     "PRIMES.reverse()": "lives outside the game",
     "self.note(a is c)": "Use ==",
-    "for x in set(xs):\n    self.note(x)": "Use sorted()",
+    "xs *= 2": "Write xs = xs * 2",
+    "max(xs, key=lambda x: x * a, default=(a := -1))": "on a line of its own",
+    "[(a := x) for x in (y + a for y in xs)]": "on a line of its own",
+    "halved(a, 1), halved(a / 1, 1)": "both whole numbers and floats",
+    "JUMPS.keys() == POINTS.keys()": "comparing dict_keys with dict_keys",
+    "list(range(9)[a:])": "`range(9)[a:]`, with these values",
     "pairs = zip(xs, xs)\nself.note(list(pairs))": "Wrap it in list()",
     "for x in self.held:\n    self.held = [x, a, b]": "while the old one is in use",
-    "self.note(self.word.upper() == 'FEET')": "str.upper()",
-    "self.note(round(a / 7, 2))": "round() with these arguments",
+    "self.note(self.word.upper() == 'FEET')": "reading a string",
+    "self.note(pow(a, 2, 5))": "`pow(a, 2, 5)`",
 }
 
 

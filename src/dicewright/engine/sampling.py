@@ -1,6 +1,6 @@
 """The sampling driver: dice from a random stream, choices from bots."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from dicewright.engine.primitives import is_compiled, scale, wrap_multiply, wrap_shift
@@ -51,10 +51,8 @@ class Sampler(Driver):
         return counts
 
     def choose(self, game: Game, moves: Moves[Any]) -> object:
-        # Compiled code skips this search: no answer can be legal, so the game comes back here.
-        if not is_compiled() and not moves:
-            raise no_legal_move(game)
-        return act_as(game, BOT, self.picks[game._dw_seat], game, moves)
+        pick = self.picks[game._dw_seat]
+        return act_as(game, BOT, pick, game, moves) if is_compiled() else _ask(game, pick, moves)
 
     def any_move(self, game: Game, moves: Moves[Any]) -> object:
         # Drawing until a move is legal is uniform, and spares filtering a long list.
@@ -64,3 +62,13 @@ class Sampler(Driver):
             if moves._allows(move):
                 return move
         return moves[self.stream.below(len(moves))]
+
+
+def _ask(game: Game, pick: Callable[..., object], moves: Moves[Any]) -> object:
+    """Ask a bot, and blame the rules if it fails for want of any move."""
+    try:
+        return act_as(game, BOT, pick, game, moves)
+    except Exception:
+        if moves:
+            raise
+    raise no_legal_move(game)

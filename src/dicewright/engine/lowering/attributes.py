@@ -8,10 +8,11 @@ from enum import Enum
 from typing import Any
 
 from dicewright import frames
-from dicewright.engine.lowering import calls, lookup, prelude, sequences, state
+from dicewright.engine.lowering import calls, lookup, sequences, state
 from dicewright.engine.lowering.code import Value, compose, whole
 from dicewright.engine.lowering.context import Context
 from dicewright.engine.lowering.image import UNKNOWN, record_fields
+from dicewright.engine.lowering.library import hooks
 from dicewright.engine.lowering.problems import USE_A_FIELD, UnsupportedError
 from dicewright.engine.lowering.types import (
     Composite,
@@ -114,7 +115,7 @@ def _bind(cx: Context, owner: Value, name: str, member: Any) -> Value:
             raise UnsupportedError(f"{cls.__name__}.__getattr__", "Write out the attribute.")
         cx.fail()
     if name == "_replace" and issubclass(cls, tuple):
-        return compose(Method(prelude.replace_fields), [owner])
+        return compose(Method(hooks.replace_fields), [owner])
     if isinstance(member, property):
         return calls.call_python(cx, member.fget, owner)
     if isinstance(member, staticmethod):

@@ -4,6 +4,7 @@ import collections
 import copy
 import functools
 import inspect
+import itertools
 import math
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -16,20 +17,31 @@ from dicewright.engine.lowering import (
     lookup,
     loops,
     numbers,
-    prelude,
     sequences,
-    standins,
     state,
 )
 from dicewright.engine.lowering.code import NOTHING, Value, compose, literal, truth, whole
 from dicewright.engine.lowering.context import Context
 from dicewright.engine.lowering.image import UNKNOWN, record_fields
-from dicewright.engine.lowering.problems import NOT_FINITE, TOO_LARGE, UnsupportedError
+from dicewright.engine.lowering.library import (
+    arithmetic,
+    combinatorics,
+    dicts,
+    hooks,
+    prelude,
+    sets,
+    standins,
+)
+from dicewright.engine.lowering.problems import NOT_FINITE, TOO_LARGE, Problem, UnsupportedError
 from dicewright.engine.lowering.types import (
     FLOAT,
     INT,
-    TEXT,
+    Heap,
     Super,
+    Text,
+    Type,
+    Union,
+    inner_types,
     is_a,
     is_iterator,
     is_number,
@@ -42,6 +54,8 @@ from dicewright.rules.game import reset_fields
 
 Handler = Callable[..., Value | None]
 H = TypeVar("H", bound=Handler)
+
+ZERO, EMPTY = whole(0), compose(tuple, [])
 
 HANDLERS: dict[Any, Handler] = {}
 _SPLITTING: set[Handler] = set()
@@ -81,17 +95,22 @@ def _written_as(function: object) -> Handler:
 HANDLERS |= {
     callee: _written_as(function)
     for callee, function in {
-        abs: prelude.absolute,
+        abs: arithmetic.absolute,
         all: prelude.every,
         any: prelude.some,
-        collections.Counter: prelude.make_counter,
+        collections.Counter: dicts.make_counter,
+        collections.defaultdict: dicts.make_default_dict,
         copy.copy: prelude.shallow_copy,
-        dict: prelude.make_dict,
-        divmod: prelude.quotient_and_remainder,
+        dict: dicts.make_dict,
+        divmod: arithmetic.quotient_and_remainder,
         filter: prelude.filtered,
-        int.bit_count: prelude.bit_count,
-        int.bit_length: prelude.bit_length,
+        frozenset: sets.make_frozen_set,
+        int.bit_count: arithmetic.bit_count,
+        int.bit_length: arithmetic.bit_length,
         iter: prelude.iterate,
+        itertools.combinations: combinatorics.combinations,
+        itertools.permutations: combinatorics.permutations,
+        itertools.product: combinatorics.product,
         list: prelude.make_list,
         list.clear: prelude.clear,
         list.copy: prelude.make_list,
@@ -104,16 +123,17 @@ HANDLERS |= {
         list.reverse: prelude.reverse,
         list.sort: prelude.sort,
         map: prelude.mapped,
-        math.comb: prelude.combinations,
-        math.factorial: prelude.factorial,
-        math.gcd: prelude.gcd,
-        math.isfinite: prelude.is_finite,
-        math.isinf: prelude.is_infinite,
-        math.pow: prelude.float_power,
+        math.comb: arithmetic.combinations,
+        math.factorial: arithmetic.factorial,
+        math.gcd: arithmetic.gcd,
+        math.isfinite: arithmetic.is_finite,
+        math.isinf: arithmetic.is_infinite,
+        math.pow: arithmetic.float_power,
         math.prod: prelude.product,
-        pow: prelude.raised,
-        set: prelude.make_set,
+        pow: arithmetic.raised,
+        set: sets.make_set,
         sorted: prelude.in_order,
+        str.join: prelude.joined,
         sum: prelude.total,
         tuple.count: prelude.count,
         tuple.index: prelude.index,
@@ -139,14 +159,27 @@ def _rounding(name: str | None) -> Handler:
     return handler
 
 
-_handles(int, math.trunc)(_rounding(None))
-_handles(round)(_rounding("real_rint"))
+_handles(math.trunc)(_rounding(None))
 _handles(math.floor)(_rounding("real_floor"))
 _handles(math.ceil)(_rounding("real_ceil"))
 
 
+@_handles(int)
+def _int(cx: Context, value: Value = ZERO, /) -> Value | None:
+    if is_a(value.type, str):
+        raise UnsupportedError("int() of a string", "Work with numbers: 10 * tens + units.")
+    return _rounding(None)(cx, value)
+
+
+@_handles(round)
+def _round(cx: Context, number: Value, /, ndigits: Value = NOTHING) -> Value | None:
+    if ndigits == NOTHING:
+        return _rounding("real_rint")(cx, number)
+    return calls.call_python(cx, arithmetic.rounded, number, ndigits)
+
+
 @_handles(float)
-def _float(cx: Context, value: Value, /) -> Value:
+def _float(cx: Context, value: Value = ZERO, /) -> Value:
     if isinstance(text := cx.image.known(value), str):
         return cx.image.constant(calls.fixed(cx, text, make=float))
     return numbers.as_float(cx, value) if is_number(value.type) else cx.fail()
@@ -154,6 +187,8 @@ def _float(cx: Context, value: Value, /) -> Value:
 
 def _from_c(name: str, count: int) -> Handler:
     def handler(cx: Context, /, *values: Value) -> Value:
+        if name == "log" and len(values) == 2:
+            return calls.call_python(cx, arithmetic.logarithm, *values)
         if len(values) != count:
             raise UnsupportedError(f"math.{name}() with {len(values)} arguments")
         words = [_float(cx, value).word if is_number(value.type) else cx.fail() for value in values]
@@ -209,7 +244,7 @@ def _super(cx: Context, owner: Value, receiver: Value, /) -> Value:
 
 @_handles(str, repr, split=False)
 def _text(cx: Context, value: Value, /) -> Value:
-    return Value(TEXT)
+    return Value(Text())
 
 
 @_handles(Die, split=False)
@@ -220,7 +255,7 @@ def _die(cx: Context, /, *faces: Value) -> Value:
     return cx.image.constant(calls.fixed(cx, *faces, make=lambda *_: Die(*known)))
 
 
-@_handles(prelude.replace_fields)
+@_handles(hooks.replace_fields)
 def _replace_fields(cx: Context, record: Value, /, **changes: Value) -> Value:
     cls = record.type.python_class
     parts = dict(zip(record_fields(cls) or (), record.parts, strict=True))
@@ -236,7 +271,7 @@ def _len(cx: Context, items: Value, /) -> Value:
 
 
 @_handles(tuple)
-def _tuple(cx: Context, items: Value, /) -> Value:
+def _tuple(cx: Context, items: Value = EMPTY, /) -> Value:
     if is_tuple(items.type):
         return compose(tuple, items.parts)
     return sequences.as_tuple(calls.call_python(cx, list, items))
@@ -293,13 +328,37 @@ def _append(cx: Context, items: Value, item: Value, /) -> None:
     cx.split(items, lambda each: sequences.append(cx, each, item))
 
 
-@_handles(prelude.shorten)
+@_handles(hooks.shorten)
 def _shorten(cx: Context, items: Value, length: Value, /) -> None:
     sequences.resizable(cx, items)
     cx.code.line(f"set_length(m, {items.word}, {length.word})")
 
 
-@_handles(prelude.unordered)
+@_handles(hooks.is_temporary)
+def _is_temporary(cx: Context, items: Value, /) -> Value:
+    return truth(isinstance(items.type, Heap))
+
+
+@_handles(hooks.hashable, split=False)
+def _hashable(cx: Context, key: Value, /) -> Value:
+    return key if _is_hashable(key.type) else cx.fail()
+
+
+def _is_hashable(of: Type) -> bool:
+    if isinstance(of, Union):
+        return all(map(_is_hashable, of.members))
+    if of.python_class.__hash__ is None:
+        return False
+    return is_a(of, (frozenset, Die)) or all(map(_is_hashable, inner_types(of)))
+
+
+@_handles(hooks.give_up, split=False)
+def _give_up(cx: Context, problem: Value, /) -> None:
+    construct, repair, _ = map(cx.image.known, problem.parts)
+    cx.fail(Problem(construct, repair))
+
+
+@_handles(hooks.unordered)
 def _unordered(cx: Context, items: Value, /) -> Value:
     return items.parts[0] if is_a(items.type, (set, frozenset)) else items
 

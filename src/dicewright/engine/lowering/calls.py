@@ -18,8 +18,9 @@ from dicewright.engine.lowering import (
     scopes,
     sequences,
     source,
+    strings,
 )
-from dicewright.engine.lowering.code import Value, compose
+from dicewright.engine.lowering.code import Value, compose, literal
 from dicewright.engine.lowering.context import Context
 from dicewright.engine.lowering.image import UNKNOWN, record_fields
 from dicewright.engine.lowering.problems import USE_ROLL, UnsupportedError
@@ -50,7 +51,12 @@ def lower(cx: Context, node: ast.Call) -> Value:
             raise UnsupportedError("** in a call", "Pass the arguments one by one.")
         with cx.holding(callee, *arguments, *keywords.values()):
             keywords[keyword.arg] = expressions.lower(cx, keyword.value)
-    return call(cx, callee, arguments, keywords)
+    asking = cx.asking
+    if is_choice:  # Each question gets its own copy of the bots, which may then ask which it is.
+        ask = keywords.get("ask", cx.image.constant(""))
+        asking = ask if all(literal(word) is not None for word in ask.words) else None
+    with cx.setting(asking=asking):
+        return call(cx, callee, arguments, keywords)
 
 
 def _bare_super(cx: Context) -> Value:
@@ -97,6 +103,8 @@ def _call_object(cx: Context, callee: Any, arguments: list[Value], keywords: Key
     if isinstance(callee, types.MethodType) and not _is_foreign(callee):
         receiver = cx.image.constant(callee.__self__)
         return _call_object(cx, callee.__func__, [receiver, *arguments], keywords)
+    if getattr(callee, "__objclass__", None) is str and arguments and not keywords:
+        return strings.call_method(cx, callee, arguments[0], arguments[1:])
     if hasattr(callee, "cache_info"):
         return memo.call(cx, callee.__wrapped__, arguments, keywords)
     if isinstance(callee, type) and issubclass(callee, Enum) and len(arguments) == 1:

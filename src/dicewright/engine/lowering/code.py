@@ -160,7 +160,13 @@ class Code:
 
     def forget(self, prefix: str) -> None:
         """Forget what was ruled out for the unions in variables whose names start so."""
-        self.facts = {f for f in self.facts if isinstance(f, str) or not f[0].startswith(prefix)}
+
+        def kept(facts: set[Fact]) -> set[Fact]:
+            return {f for f in facts if isinstance(f, str) or not f[0].startswith(prefix)}
+
+        self.facts = kept(self.facts)
+        implied = ((word, kept(no), kept(yes)) for word, (no, yes) in self.implied.items())
+        self.implied = {word: (no, yes) for word, no, yes in implied if no or yes}
 
     def stop(self, statement: str | Failure) -> NoReturn:
         """Add a statement that does not come back."""

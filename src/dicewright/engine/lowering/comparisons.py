@@ -1,20 +1,23 @@
 """Lower truth tests, `==`, `<`, `is` and `in`. Each function returns the word of a bool."""
 
 import ast
+import dataclasses
 
-from dicewright.engine.lowering import attributes, calls, lookup, numbers, prelude, sequences, state
+from dicewright.engine.lowering import attributes, calls, lookup, numbers, sequences, state, strings
 from dicewright.engine.lowering.code import Value, literal, truth, whole
 from dicewright.engine.lowering.context import Context
+from dicewright.engine.lowering.library import prelude
 from dicewright.engine.lowering.problems import UnsupportedError
 from dicewright.engine.lowering.types import (
     BOOL,
     FLOAT,
     NONE,
-    TEXT,
     Composite,
     Heap,
     Scalar,
     Static,
+    Text,
+    Type,
     is_a,
     is_enum,
     is_iterator,
@@ -60,7 +63,10 @@ def is_true(cx: Context, value: Value) -> str:
 
 def _is_true(cx: Context, value: Value) -> str:
     of = value.type
-    _require_readable(value)
+    if isinstance(of, Text):
+        if not of.start:
+            raise strings.unreadable()
+        return "1"
     if of == BOOL:
         return value.word
     if of == FLOAT:
@@ -78,13 +84,6 @@ def _nonzero(cx: Context, word: str) -> str:
     return cx.code.let(f"{word} != 0") if (known := literal(word)) is None else str(int(known != 0))
 
 
-def _require_readable(*values: Value) -> None:
-    if any(value.type == TEXT for value in values):
-        raise UnsupportedError(
-            "reading a string that was put together during play", "Compare numbers or enums."
-        )
-
-
 def equal(cx: Context, left: Value, right: Value) -> str:
     """Lower `left == right`."""
     return cx.split_all([left, right], lambda a, b: truth(_equal(cx, a, b))).word
@@ -92,7 +91,8 @@ def equal(cx: Context, left: Value, right: Value) -> str:
 
 def _equal(cx: Context, left: Value, right: Value) -> str:
     a, b = left.type, right.type
-    _require_readable(left, right)
+    if isinstance(a, Text) or isinstance(b, Text):
+        return strings.equal(cx, left, right)
     if is_number(a) and is_number(b):
         return numbers.compare(cx, "==", left, right)
     if isinstance(a, Scalar) and isinstance(b, Scalar):
@@ -101,6 +101,10 @@ def _equal(cx: Context, left: Value, right: Value) -> str:
     if isinstance(a, Static) and isinstance(b, Static):
         return str(int((a.obj == b.obj) is True))
     if NONE in (a, b):
+        return "0"
+    if _compares_by_fields(a, "__eq__") and _compares_by_fields(b, "__eq__"):
+        return _all_equal(cx, left.parts, right.parts) if a.family == b.family else "0"
+    if any(_compares_by_fields(x, "__eq__") and isinstance(y, Scalar) for x, y in ((a, b), (b, a))):
         return "0"
     for first, second in ((left, right), (right, left)):
         if (method := attributes.special(first, "__eq__")) is not None:
@@ -117,6 +121,15 @@ def _equal(cx: Context, left: Value, right: Value) -> str:
             f"comparing {a.python_class.__name__} with {b.python_class.__name__}"
         )
     return "0"
+
+
+def _compares_by_fields(of: Type, name: str) -> bool:
+    """Whether `dataclass` wrote this operator, for this very class and over all its fields."""
+    if not isinstance(of, Composite) or not dataclasses.is_dataclass(of.kind):
+        return False
+    code = getattr(vars(of.kind).get(name), "__code__", None)
+    is_generated = code is not None and code.co_filename == "<string>"
+    return is_generated and all(each.compare for each in dataclasses.fields(of.kind))
 
 
 def _all_equal(cx: Context, lefts: list[Value], rights: list[Value]) -> str:
@@ -141,7 +154,8 @@ def _ordered(cx: Context, symbol: str, left: Value, right: Value) -> str:
             return truth(numbers.compare(cx, symbol, a, b))
         if is_a(a.type, str) and is_a(b.type, str):
             raise UnsupportedError("putting strings in order", "Use an IntEnum.")
-        if is_tuple(a.type) and is_tuple(b.type):
+        by_fields = a.type.family == b.type.family and _compares_by_fields(a.type, _DUNDERS[symbol])
+        if by_fields or (is_tuple(a.type) and is_tuple(b.type)):
             return _ordered_parts(cx, symbol, a.parts, b.parts)
         if _are_alike_sequences(a, b):
             _require_visible(cx, a, b)
@@ -188,7 +202,7 @@ def _contains(cx: Context, items: Value, wanted: Value) -> str:
     if (method := attributes.special(items, "__contains__")) is not None:
         return is_true(cx, calls.call_python(cx, method, items, wanted))
     if is_a(items.type, str):
-        raise UnsupportedError("searching a string", "Compare whole strings, or use an enum.")
+        return strings.call_method(cx, str.__contains__, items, [wanted]).word
     if isinstance(items.type, Static) and items.type != NONE:
         raise UnsupportedError(f"`in` on {items.type.obj!r}", "Search a list of its values.")
     if is_iterator(items.type) or (isinstance(items.type, Composite) and not is_tuple(items.type)):

@@ -22,7 +22,7 @@ from dicewright.engine.lowering.code import (
 )
 from dicewright.engine.lowering.image import Image
 from dicewright.engine.lowering.problems import RAISES, Problem, UnsupportedError
-from dicewright.engine.lowering.source import Source
+from dicewright.engine.lowering.source import Source, quote
 from dicewright.engine.lowering.types import (
     BOOL,
     Cell,
@@ -97,6 +97,8 @@ class Context:
         self.location: Location | None = None
         self.node: ast.AST | None = None
         self.role = RULES
+        self.asking: Value | None = None  # the `ask` of the `choose` being answered, if fixed
+        self.quoted: ast.AST | None = None  # the innermost piece of the rules' own syntax
 
     @property
     def function(self) -> Function:
@@ -137,8 +139,9 @@ class Context:
     def at(self, node: ast.expr | ast.stmt) -> Any:
         """Lower this node next. The engine's own lines count as the line that called them."""
         source = self.scope.source
-        location = self.location if source.is_engine else Location(source.file, node.lineno)
-        return self.setting(node=node, location=location)
+        if source.is_engine:
+            return self.setting(node=node)
+        return self.setting(node=node, quoted=node, location=Location(source.file, node.lineno))
 
     @contextmanager
     def holding(self, *values: Value) -> Iterator[None]:
@@ -152,6 +155,8 @@ class Context:
 
     def site(self, problem: Problem = RAISES) -> int:
         """The number by which compiled code reports this problem at this line."""
+        if problem is RAISES and self.quoted is not None:
+            problem = Problem(f"`{quote(self.quoted)}`, with these values,", RAISES.repair)
         return self.sites.setdefault(problem.at(self.location), len(self.sites))
 
     def fail(self, problem: Problem = RAISES) -> NoReturn:

@@ -10,16 +10,16 @@ from dicewright.engine.lowering import (
     comparisons,
     loops,
     numbers,
-    prelude,
     scopes,
     sequences,
-    standins,
+    strings,
 )
 from dicewright.engine.lowering.code import NOTHING, Value, compose, truth
 from dicewright.engine.lowering.context import Context
 from dicewright.engine.lowering.image import UNKNOWN
+from dicewright.engine.lowering.library import dicts, sets
 from dicewright.engine.lowering.problems import UnsupportedError
-from dicewright.engine.lowering.types import TEXT, Static, is_a, is_number, is_tuple
+from dicewright.engine.lowering.types import Static, Text, is_a, is_number, is_tuple
 
 
 def lower(cx: Context, node: ast.expr) -> Value:
@@ -75,7 +75,7 @@ def operate(cx: Context, operation: ast.operator, left: Value, right: Value) -> 
         if (method := attributes.special(a, f"__{name}__")) is not None:
             return calls.call_python(cx, method, a, b)
         if name == "add" and is_a(a.type, str) and is_a(b.type, str):
-            return Value(TEXT)
+            return Value(Text(strings.start(cx, a)))
         if isinstance(a.type, Static) and isinstance(b.type, Static) and name == "or":
             return cx.image.constant(calls.fixed(cx, a.type, b.type, make=lambda x, y: x | y))
         return sequences.arithmetic(cx, name, a, b)
@@ -102,6 +102,11 @@ def _name(node: ast.Name, cx: Context) -> Value:
 @_lower.register
 def _walrus(node: ast.NamedExpr, cx: Context) -> Value:
     value = cx.code.pin(lower(cx, node.value))
+    if any(scopes.captures(cx, held.type, [node.target.id]) for held in cx.function.held):
+        raise UnsupportedError(
+            f"setting {node.target.id} with := while a function or generator that reads it waits",
+            "Set it on a line of its own.",
+        )
     scopes.assign(cx, node.target.id, value)
     return value
 
@@ -190,7 +195,8 @@ def _text(node: ast.JoinedStr, cx: Context) -> Value:
     for part in node.values:
         if isinstance(part, ast.FormattedValue):
             lower(cx, part.value)
-    return Value(TEXT)
+    first = node.values[0] if node.values else None
+    return Value(Text(str(first.value) if isinstance(first, ast.Constant) else ""))
 
 
 def _has_star(nodes: Sequence[ast.expr]) -> bool:
@@ -229,7 +235,7 @@ def _set(node: ast.Set, cx: Context) -> Value:
 
 
 def _new_dict(cx: Context) -> Value:
-    return compose(standins.Dict, [sequences.new_list(cx, purpose=each) for each in "kv"])
+    return compose(dicts.Dict, [sequences.new_list(cx, purpose=each) for each in "kvr"])
 
 
 @_lower.register
@@ -255,7 +261,7 @@ def _list_comprehension(node: ast.ListComp | ast.SetComp, cx: Context) -> Value:
     made = sequences.new_list(cx)
     with cx.holding(made):
         loops.comprehend(cx, node, first, lambda: sequences.append(cx, made, lower(cx, node.elt)))
-    return made if isinstance(node, ast.ListComp) else calls.call_python(cx, prelude.make_set, made)
+    return made if isinstance(node, ast.ListComp) else calls.call_python(cx, sets.make_set, made)
 
 
 @_lower.register

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Hashable, Iterator
 
 from dicewright.engine import memory
-from dicewright.engine.lowering import expressions, prelude, scopes, source, standins, statements
+from dicewright.engine.lowering import expressions, library, scopes, source, statements
 from dicewright.engine.lowering.code import NOTHING, Unreachable, Value, render
 from dicewright.engine.lowering.context import Context, Function, Notes
 from dicewright.engine.lowering.problems import TOO_DEEP, UnsupportedError
@@ -24,9 +24,9 @@ def call(cx: Context, of: Source, node: Routine, values: dict[str, Value]) -> Va
             scopes.require_reusable(value)
         values = _as_last_time(cx, (of, node), values)
     # Each line that calls sum() or sorted() gets its own copy, so that a failure names that line.
-    is_shared = of.file not in (prelude.__file__, standins.__file__)
+    is_shared = not of.file.startswith(library.__path__[0])
     types = tuple(value.type for value in values.values())
-    key = of, node, tuple(values), types, cx.role, None if is_shared else cx.location
+    key = of, node, tuple(values), types, cx.role, cx.asking, None if is_shared else cx.location
     notes = cx.notes.setdefault(key, Notes())
     if len(cx.running) > _DEEPEST_CALLS:
         raise UnsupportedError("recursion that changes its arguments' types", "Write it as a loop.")

@@ -12,8 +12,8 @@ from typing import Any
 
 from dicewright import frames
 from dicewright.engine import memory
-from dicewright.engine.lowering import standins
 from dicewright.engine.lowering.code import Value, literal
+from dicewright.engine.lowering.library import standins
 from dicewright.engine.lowering.problems import NOT_FINITE, TOO_LARGE, UnsupportedError
 from dicewright.engine.lowering.types import (
     FLOAT,

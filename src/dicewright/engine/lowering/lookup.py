@@ -4,10 +4,11 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from dicewright.engine.lowering import calls, comparisons, prelude, sequences, standins
+from dicewright.engine.lowering import calls, comparisons, sequences
 from dicewright.engine.lowering.code import Value, whole
 from dicewright.engine.lowering.context import Context
 from dicewright.engine.lowering.image import UNKNOWN
+from dicewright.engine.lowering.library import prelude, standins
 from dicewright.engine.lowering.types import (
     FLOAT,
     NONE,
@@ -124,7 +125,7 @@ def _key(cx: Context, item: Any, of: Type) -> tuple[int, ...] | None:
         return None if None in keys else tuple(word for key in keys for word in key or ())
     if is_whole(of):
         is_integral = isinstance(item, int) or (isinstance(item, float) and item.is_integer())
-        return (int(item),) if is_integral else None
+        return (int(item),) if is_integral and SMALLEST <= item <= LARGEST else None
     if isinstance(item, str if is_a(of, str) else of.python_class):
         return tuple(cx.image.encode(item, of))
     return None

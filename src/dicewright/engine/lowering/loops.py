@@ -52,8 +52,6 @@ def _each(cx: Context, items: Value, body: Body) -> None:
         _each_zipped(cx, items, body)
     elif kind is reversed:
         _each_reversed(cx, items, body)
-    elif is_a(of, (set, frozenset)):
-        raise UnsupportedError("looping over a set, whose order is not defined,", "Use sorted().")
     elif (method := attributes.special(items, "__iter__")) is not None:
         each(cx, calls.call_python(cx, method, items), body)
     else:

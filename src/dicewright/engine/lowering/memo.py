@@ -6,7 +6,18 @@ from dicewright.engine.lowering import calls
 from dicewright.engine.lowering.code import Value, address
 from dicewright.engine.lowering.context import Context, Notes
 from dicewright.engine.lowering.problems import UnsupportedError
-from dicewright.engine.lowering.types import NEVER, NONE, Scalar, Type, Union, contains, is_tuple
+from dicewright.engine.lowering.types import (
+    FLOAT,
+    NEVER,
+    NONE,
+    Scalar,
+    Type,
+    Union,
+    contains,
+    is_tuple,
+    is_whole,
+    members,
+)
 
 _ENTRIES = 1 << 13
 # Small neighbouring keys, the usual kind, never share an entry under this polynomial hash.
@@ -17,6 +28,7 @@ def call(cx: Context, function: Any, arguments: list[Value], keywords: dict[str,
     """Call a cached function. An entry is a used flag, the arguments, then the result."""
     given = [*arguments, *keywords.values()]
     key = function, tuple(keywords), tuple(value.type for value in given)
+    _require_one_kind_of_number(cx, function, given)
     cell = cx.cell(cx.notes.setdefault(key, Notes()), "result")
     result = cell.read()
     _require_plain(*key[2], result)
@@ -41,6 +53,18 @@ def call(cx: Context, function: Any, arguments: list[Value], keywords: dict[str,
         return compute()
     held = (f"(get_memo(m, {address(entry, offset=n)}) == {w})" for n, w in enumerate(words))
     return cx.either(cx.code.let(f"likely({' & '.join(held)})"), recall, compute)
+
+
+def _require_one_kind_of_number(cx: Context, function: Any, given: list[Value]) -> None:
+    """Python's cache may answer `f(2.0)` with what it remembers of `f(2)`."""
+    notes = cx.notes.setdefault((function, "arguments"), Notes())
+    for position, value in enumerate(given):
+        seen = cx.cell(notes, position).widen(value.type)
+        if contains(seen, lambda of: FLOAT in members(of) and any(map(is_whole, members(of)))):
+            raise UnsupportedError(
+                "a cached function that gets both whole numbers and floats in one place",
+                "Pass float(...) there every time.",
+            )
 
 
 def _require_plain(*types: Type) -> None:

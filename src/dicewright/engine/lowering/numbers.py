@@ -6,10 +6,11 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from dicewright.engine.lowering import calls, prelude
+from dicewright.engine.lowering import calls
 from dicewright.engine.lowering.code import Value, literal, truth, whole
 from dicewright.engine.lowering.context import Context
 from dicewright.engine.lowering.image import UNKNOWN
+from dicewright.engine.lowering.library.arithmetic import float_divmod, power
 from dicewright.engine.lowering.problems import NOT_EXACT, NOT_FINITE, TOO_LARGE
 from dicewright.engine.lowering.types import BOOL, FLOAT, is_whole
 from dicewright.rules.options import LARGEST, SMALLEST
@@ -71,7 +72,7 @@ def arithmetic(cx: Context, name: str, left: Value, right: Value) -> Value:
     if name in ("add", "sub", "mul", "truediv", "pow"):
         return real(cx.checked(f"real_{name}", left.word, right.word, problem=NOT_FINITE))
     if name in ("floordiv", "mod"):
-        return calls.call_python(cx, prelude.float_divmod, left, right).parts[name == "mod"]
+        return calls.call_python(cx, float_divmod, left, right).parts[name == "mod"]
     cx.fail()
 
 
@@ -94,7 +95,7 @@ def _whole_arithmetic(cx: Context, name: str, left: Value, right: Value) -> Valu
         return cx.either(
             f"{b} < 0" if (exponent := literal(b)) is None else str(int(exponent < 0)),
             lambda: arithmetic(cx, name, as_float(cx, left), right),
-            lambda: calls.call_python(cx, prelude.power, whole(a), whole(b)),
+            lambda: calls.call_python(cx, power, whole(a), whole(b)),
         )
     if name in _UNCHECKED and cx.scope.source.cannot_overflow:
         return whole(cx.code.let(f"{a} {_UNCHECKED[name]} {b}"))

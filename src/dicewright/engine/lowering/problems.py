@@ -50,4 +50,8 @@ NO_VALUE = Problem(
     "using a name for a field's list after that field was assigned another list",
     "Copy the old list first: old = list(self.field).",
 )
+SET_ORDER = Problem(
+    "looping over a set of anything but the numbers 0 to 7, or over one that has lost members,",
+    "Its order is not defined: loop over sorted(...) of it.",
+)
 ENDLESS = Problem("a loop that never ends", "Give it a way out.")

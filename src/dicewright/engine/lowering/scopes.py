@@ -128,7 +128,7 @@ def assign(cx: Context, name: str, value: Value) -> None:
     scope = cx.scope.owner(name)
     assert scope is not None
     if not scope.source.is_engine:
-        require_keepable(value)
+        require_keepable(value, scope.source)  # no other function's variables can change now
     _set(cx, scope.variables[name], value)
 
 
@@ -141,10 +141,10 @@ def _set(cx: Context, variable: Variable, value: Value) -> None:
         cx.code.line(f"{variable.flag} = 1")
 
 
-def require_keepable(value: Value) -> None:
+def require_keepable(value: Value, owner: Source | None = None) -> None:
     """Refuse to keep what Python would use up, or would let change behind the scenes."""
     require_reusable(value)
-    if contains(value.type, lambda of: any(part.width for part in _captured(of).values())):
+    if contains(value.type, lambda of: any(part.width for part in _captured(of, owner).values())):
         raise UnsupportedError(
             "keeping a function that uses local variables",
             "Give it one name with def, or pass it straight to the call that needs it.",
@@ -171,14 +171,18 @@ def close_over(
     return compose(Closure(node, cx.scope.source, tuple(values), cls), list(values.values()))
 
 
-def captures(of: Type, names: Iterable[str]) -> bool:
-    """Whether a value of this type holds a closure over any of these names."""
+def captures(cx: Context, of: Type, names: Iterable[str]) -> bool:
+    """Whether a value of this type holds a closure over any of this function's given names."""
     wanted = set(names)
-    return contains(of, lambda each: bool(wanted & _captured(each).keys()))
+    return contains(of, lambda each: bool(wanted & _captured(each, cx.scope.source).keys()))
 
 
-def _captured(of: Type) -> dict[str, Type]:
-    if isinstance(of, Composite) and isinstance(of.kind, Closure):
+def _captured(of: Type, owner: Source | None) -> dict[str, Type]:
+    if (
+        isinstance(of, Composite)
+        and isinstance(of.kind, Closure)
+        and owner in (None, of.kind.source)
+    ):
         return dict(zip(of.kind.names, of.parts, strict=True))
     return {}
 

@@ -3,10 +3,11 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
-from dicewright.engine.lowering import attributes, calls, loops, numbers, prelude, scopes, state
+from dicewright.engine.lowering import attributes, calls, loops, numbers, scopes, state
 from dicewright.engine.lowering.code import Value, address, compose, literal, whole
 from dicewright.engine.lowering.context import Context
 from dicewright.engine.lowering.image import UNKNOWN
+from dicewright.engine.lowering.library import prelude
 from dicewright.engine.lowering.problems import NO_ROOM, USE_A_FIELD, UnsupportedError
 from dicewright.engine.lowering.types import (
     NONE,
@@ -88,7 +89,9 @@ def stored(cx: Context, items: Value) -> Value:
 
 
 def _require_not_foreign(value: Value, doing: str) -> None:
-    if is_a(value.type, str) or (isinstance(value.type, Static) and value.type != NONE):
+    if is_a(value.type, str):
+        raise UnsupportedError("taking a string apart", "Use a tuple of numbers or enums.")
+    if isinstance(value.type, Static) and value.type != NONE:
         name = value.type.python_class.__name__
         raise UnsupportedError(f"{doing} a value of type {name}", "Use a list, tuple or dict.")
 
@@ -233,7 +236,8 @@ def arithmetic(cx: Context, name: str, left: Value, right: Value) -> Value:
         left, right = right, left
     if name == "mul" and is_a(left.type, (list, tuple)) and is_whole(right.type):
         return like(left, calls.call_python(cx, prelude.repeat, left, right))
-    if name == "add" and is_tuple(left.type) and is_tuple(right.type):
+    # In a loop, a tuple may be growing: it would need a new type for each length.
+    if name == "add" and is_tuple(left.type) and is_tuple(right.type) and not cx.code.loops:
         return compose(tuple, left.parts + right.parts)
     if name == "add" and any(is_a(left.type, c) and is_a(right.type, c) for c in (list, tuple)):
         return like(left, calls.call_python(cx, prelude.concatenate, left, right))

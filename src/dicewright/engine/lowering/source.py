@@ -6,6 +6,7 @@ import ast
 import builtins
 import functools
 import linecache
+import textwrap
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -90,13 +91,24 @@ def _parse(text: str) -> ast.Module:
 @functools.lru_cache(maxsize=64)
 def _routines(text: str) -> dict[tuple[str, int], list[Routine]]:
     found: dict[tuple[str, int], list[Routine]] = {}
-    for node in ast.walk(_parse(text)):
-        if isinstance(node, ast.FunctionDef):
+    for node in reversed(list(ast.walk(_parse(text)))):  # inner classes first
+        if isinstance(node, ast.ClassDef):
+            _mangle_private_names(node)
+        elif isinstance(node, ast.FunctionDef):
             line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             found.setdefault((node.name, line), []).append(node)
         elif isinstance(node, ast.Lambda):
             found.setdefault(("<lambda>", node.lineno), []).append(node)
     return found
+
+
+def _mangle_private_names(cls: ast.ClassDef) -> None:
+    """Spell `self.__name` as Python does. The tree compiles to the same code afterwards."""
+    owner = cls.name.lstrip("_")
+    for node in (each for statement in cls.body for each in ast.walk(statement)):
+        if isinstance(node, ast.Attribute) and owner:
+            if node.attr.startswith("__") and not node.attr.endswith("__"):
+                node.attr = f"_{owner}{node.attr}"
 
 
 @functools.lru_cache(maxsize=64)
@@ -183,6 +195,12 @@ def _used(node: ast.AST) -> Iterator[str]:
     else:
         for child in ast.iter_child_nodes(node):
             yield from _used(child)
+
+
+@_remembered
+def quote(node: ast.AST) -> str:
+    """The start of a node's text, for a message."""
+    return textwrap.shorten(ast.unparse(node).partition("\n")[0], 60, placeholder=" ...")
 
 
 @_remembered

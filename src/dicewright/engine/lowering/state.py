@@ -28,6 +28,8 @@ def read(cx: Context, owner: Any, name: str) -> Value | None:
         field = _field(cx, owner, name)
         if field is not None:
             return _part(cx, field, 0, str(cx.layout.fields[field]))
+        if name == "_dw_asking" and cx.asking is not None:
+            return cx.asking
         if name == "_dw_role":
             return whole(cx.role)
     if name not in vars(owner):
@@ -61,8 +63,8 @@ def _field(cx: Context, game: Game, name: str) -> Field | None:
     if name in game._dw_schema.loose:
         raise UnsupportedError(
             f"the field {name}, which holds no fixed type and size,",
-            "Give it a first value such as 0, per_seat(0) or array(size, 0); for None, annotate "
-            "it, as in int | None.",
+            "Where it is declared, give it a first value such as 0, per_seat(0) or "
+            "array(size, 0); for None, annotate it, as in int | None.",
         )
     return game._dw_schema.fields.get(name)
 

@@ -10,8 +10,8 @@ from dicewright.engine.lowering import (
     calls,
     expressions,
     loops,
+    numbers,
     patterns,
-    prelude,
     scopes,
     sequences,
     source,
@@ -19,6 +19,7 @@ from dicewright.engine.lowering import (
 )
 from dicewright.engine.lowering.code import NOTHING, Value
 from dicewright.engine.lowering.context import Context
+from dicewright.engine.lowering.library import prelude
 from dicewright.engine.lowering.problems import ENDLESS, USE_A_FIELD, UnsupportedError
 from dicewright.engine.lowering.types import is_a
 
@@ -144,8 +145,16 @@ def _in_place(cx: Context, operation: ast.operator, old: Value, operand: Value) 
     if is_a(old.type, list) and isinstance(operation, ast.Add):
         calls.call_python(cx, prelude.extend, old, operand)
         return old
+    name = f"__i{numbers.OPERATORS[type(operation)]}__"
+    if (method := attributes.special(old, name)) is not None:
+        return calls.call_python(cx, method, old, operand)
     if is_a(old.type, (list, set, dict)):
-        raise UnsupportedError("this operator in its in-place form", "Write it as x = x * y.")
+        node = cx.node
+        assert isinstance(node, ast.AugAssign)
+        long_form = ast.unparse(ast.BinOp(node.target, operation, node.value))
+        raise UnsupportedError(
+            f"`{source.quote(node)}`", f"Write {ast.unparse(node.target)} = {long_form}."
+        )
     return expressions.operate(cx, operation, old, operand)
 
 
@@ -153,7 +162,7 @@ def _in_place(cx: Context, operation: ast.operator, old: Value, operand: Value) 
 def _delete(node: ast.Delete, cx: Context) -> None:
     for target in node.targets:
         if not isinstance(target, ast.Subscript) or isinstance(target.slice, ast.Slice):
-            raise UnsupportedError("del, except of one item of a list,", "Build a new list.")
+            raise UnsupportedError("del, except of one item,", "Build a new list.")
         items, index = expressions.lower_all(cx, [target.value, target.slice])
         calls.call(cx, attributes.get(cx, items, "pop"), [index], {})
 
@@ -175,7 +184,7 @@ def _match(node: ast.Match, cx: Context) -> None:
 @_lower.register
 def _for(node: ast.For, cx: Context) -> None:
     items = expressions.lower_for_reading(cx, node.iter)
-    if scopes.captures(items.type, source.bound_names(node.target, *node.body)):
+    if scopes.captures(cx, items.type, source.bound_names(node.target, *node.body)):
         raise UnsupportedError(
             "changing a variable that the loop's own generator reads", "Loop over a list: [...]."
         )

@@ -5,7 +5,7 @@ import ast
 from dicewright.engine.lowering import attributes, calls, expressions, scopes, sequences, state
 from dicewright.engine.lowering.code import NOTHING, Value, compose, whole
 from dicewright.engine.lowering.context import Context
-from dicewright.engine.lowering.types import is_a, is_stored, is_tuple
+from dicewright.engine.lowering.types import FieldList, is_a, is_stored, is_tuple
 
 
 def assign(cx: Context, target: ast.expr, value: Value) -> None:
@@ -28,15 +28,28 @@ def assign(cx: Context, target: ast.expr, value: Value) -> None:
 def _unpack(cx: Context, targets: list[ast.expr], value: Value) -> None:
     values = unpacked(cx, value, len(targets), _star(targets))
     # A field takes a copy, so taking it now lets two fields swap their lists.
+    pairs = list(zip(targets, values, strict=True))
     values = [
-        state.detached(cx, each) if _is_attribute(target) else each
-        for target, each in zip(targets, values, strict=True)
+        state.detached(cx, each)
+        if _is_attribute(target) and not any(_may_change(*first, each) for first in pairs[:at])
+        else each
+        for at, (target, each) in enumerate(pairs)
     ]
     for position, target in enumerate(targets):
         with cx.holding(*values[position + 1 :]):
             assign(
                 cx, target.value if isinstance(target, ast.Starred) else target, values[position]
             )
+
+
+def _may_change(target: ast.expr, assigned: Value, later: Value) -> bool:
+    """Whether `target = assigned` might change the items of a list that is assigned later."""
+    if isinstance(target, ast.Name | ast.Attribute):
+        return False
+    is_item = isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice)
+    of = later.type
+    is_flat = isinstance(of, FieldList) and of.depth + 1 == len(of.field.shape)
+    return not (is_item and is_flat and is_a(assigned.type, list))
 
 
 def _star(targets: list[ast.expr]) -> int | None:

@@ -2,7 +2,7 @@
 
 import functools
 import types
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -71,7 +71,9 @@ class Static(Type):
 
 @dataclass(frozen=True)
 class Text(Type):
-    """A string put together during play. It can be passed on, as `ask` is, but not read."""
+    """A string put together during play, of which only the fixed `start` can be read."""
+
+    start: str = ""
 
     @property
     def width(self) -> int:
@@ -227,7 +229,6 @@ class Closure:
 
 INT, BOOL, FLOAT, STR = Scalar(int), Scalar(bool), Scalar(float), Scalar(str)
 NONE = Static(None)
-TEXT = Text()
 NEVER = Union(())
 ITERATORS = (types.GeneratorType, enumerate, zip, reversed)
 
@@ -320,18 +321,20 @@ def fits(narrow: Type, wide: Type) -> bool:
     return join(wide, narrow) == wide
 
 
+def inner_types(of: Type) -> tuple[Type, ...]:
+    """A union's members, a composite's parts or a sequence's item."""
+    if isinstance(of, Union):
+        return of.members
+    if isinstance(of, Composite):
+        return of.parts
+    if isinstance(of, Heap):
+        return (of.cell.read(),)
+    return (of.item,) if isinstance(of, Table) else ()
+
+
 def contains(of: Type, test: Callable[[Type], bool]) -> bool:
     """Whether a value of this type can be, or hold, one that passes `test`."""
-    inner: Iterable[Type] = ()
-    if isinstance(of, Union):
-        inner = of.members
-    elif isinstance(of, Composite):
-        inner = of.parts
-    elif isinstance(of, Heap):
-        inner = (of.cell.read(),)
-    elif isinstance(of, Table):
-        inner = (of.item,)
-    return test(of) or any(contains(each, test) for each in inner)
+    return test(of) or any(contains(each, test) for each in inner_types(of))
 
 
 def is_a(of: Type, classes: type | tuple[type, ...]) -> bool:

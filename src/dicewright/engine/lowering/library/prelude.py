@@ -1,15 +1,10 @@
-"""Python's built-ins, written in the subset so that they compile like any other function.
+"""The built-in functions over sequences, and the methods of list."""
 
-Only compiled code runs these; the interpreter uses the real ones. A `raise` hands the game to
-the interpreter, so it needs no message.
-"""
-
-import math
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from dicewright.engine.lowering import standins
+from dicewright.engine.lowering.library.hooks import is_temporary, shorten, unordered
 from dicewright.rules.primitives import find
 
 Key = Callable[[Any], Any] | None
@@ -17,108 +12,6 @@ Key = Callable[[Any], Any] | None
 _NO_DEFAULT = object()
 _SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
 _SUM_COMPENSATES_INTS = sys.version_info >= (3, 14)
-
-
-# The compiler translates these three itself.
-
-
-def shorten(items: list[Any], length: int) -> None:
-    del items[length:]
-
-
-def unordered(items: Iterable[Any]) -> Iterable[Any]:
-    """The items, for a caller to whom order does not matter: so they may be a set's."""
-    return items
-
-
-def replace_fields(record: Any, /, **changes: Any) -> Any:
-    return record._replace(**changes)
-
-
-# Numbers
-
-
-def absolute(number: float, /) -> float:
-    return -number if number < 0 else +number
-
-
-def quotient_and_remainder(a: float, b: float, /) -> tuple[float, float]:
-    return a // b, a % b
-
-
-def raised(base: float, exp: float) -> Any:
-    return base**exp
-
-
-def float_power(base: float, exponent: float, /) -> Any:
-    return float(base) ** exponent
-
-
-def is_infinite(number: float, /) -> bool:
-    return abs(number) == math.inf
-
-
-def is_finite(number: float, /) -> bool:
-    return abs(number) != math.inf
-
-
-def power(base: int, exponent: int) -> int:
-    result = 1
-    while exponent:
-        if exponent & 1:
-            result *= base
-        exponent >>= 1
-        if exponent:
-            base *= base
-    return result
-
-
-def float_divmod(a: float, b: float) -> tuple[float, float]:
-    remainder = math.fmod(a, b)
-    quotient = (a - remainder) / b
-    if remainder and (b < 0) != (remainder < 0):
-        remainder += b
-        quotient -= 1.0
-    nearest = float(math.floor(quotient))
-    return nearest + 1.0 if quotient - nearest > 0.5 else nearest, remainder
-
-
-def bit_length(number: int, /) -> int:
-    rest, length = abs(number), 0
-    while rest:
-        rest >>= 1
-        length += 1
-    return length
-
-
-def bit_count(number: int, /) -> int:
-    rest, ones = abs(number), 0
-    while rest:
-        rest &= rest - 1
-        ones += 1
-    return ones
-
-
-def gcd(a: int, b: int, /) -> int:
-    x, y = abs(a | 0), abs(b | 0)  # `|` turns floats away, as math.gcd does
-    while y:
-        x, y = y, x % y
-    return x
-
-
-def factorial(n: int, /) -> int:
-    if n < 0:
-        raise ValueError
-    return math.prod(range(2, n + 1))
-
-
-def combinations(n: int, k: int, /) -> int:
-    if n < 0 or k < 0:
-        raise ValueError
-    ways = 1 if k <= n else 0
-    for taken in range(min(k, n - k)):
-        ways = ways * (n - taken) // (taken + 1)
-    return ways
 
 
 # Reducing
@@ -253,29 +146,10 @@ def shallow_copy(x: Any) -> Any:
     return x if isinstance(x, (int, float, tuple)) else x.copy()
 
 
-def make_set(items: Iterable[Any] = (), /) -> standins.Set:
-    made = standins.Set([])
-    for item in unordered(items):
-        made.add(item)
-    return made
-
-
-def make_dict(items: Any = (), /) -> standins.Dict:
-    made = standins.Dict([], [])
-    for key, value in items.items() if isinstance(items, Mapping) else items:
-        made[key] = value
-    return made
-
-
-def make_counter(items: Any = (), /) -> standins.Counter:
-    made = standins.Counter([], [])
-    if isinstance(items, Mapping):
-        for key, value in items.items():
-            made[key] = value
-    else:
-        for item in items:
-            made[item] += 1
-    return made
+def joined(separator: str, parts: Iterable[Any], /) -> str:
+    if not all([isinstance(part, str) for part in parts]):  # noqa: C419 (it uses them all up)
+        raise TypeError
+    return f"{separator}"
 
 
 def repeat(items: Sequence[Any], times: int) -> list[Any]:
@@ -346,7 +220,8 @@ def put_slice(
 
 def extend(items: list[Any], more: Iterable[Any], /) -> None:
     shorten(items, len(items))  # only a list that can change size gets through
-    for item in list(more):
+    # A list may be extended by itself; a generator sees each item arrive.
+    for item in list(more) if isinstance(more, list) else more:
         items.append(item)
 
 
@@ -375,7 +250,15 @@ def remove(items: list[Any], item: Any, /) -> None:
 
 
 def sort(items: list[Any], /, *, key: Key = None, reverse: bool = False) -> None:
-    items[:] = in_order(items, key=key, reverse=reverse)
+    if key is None or not is_temporary(items):
+        items[:] = in_order(items, key=key, reverse=reverse)
+        return
+    taken = list(items)
+    shorten(items, 0)  # Python's own list looks empty to its key function
+    result = in_order(taken, key=key, reverse=reverse)
+    if items:
+        raise ValueError
+    extend(items, result)
 
 
 def reverse(items: list[Any], /) -> None:

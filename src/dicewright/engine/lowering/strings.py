@@ -1,0 +1,51 @@
+"""The little that compiled code knows of strings: enough for a bot to tell questions apart."""
+
+from typing import Any
+
+from dicewright.engine.lowering import calls
+from dicewright.engine.lowering.code import Value, truth
+from dicewright.engine.lowering.context import Context
+from dicewright.engine.lowering.image import UNKNOWN
+from dicewright.engine.lowering.problems import UnsupportedError
+from dicewright.engine.lowering.types import Text
+
+
+def start(cx: Context, text: Value) -> str:
+    """How a string is known to begin."""
+    known = cx.image.known(text)
+    return known if isinstance(known, str) else getattr(text.type, "start", "")
+
+
+def unreadable() -> UnsupportedError:
+    """The refusal to look into a string."""
+    return UnsupportedError(
+        "reading a string that is not fixed",
+        "Compare numbers or enums. A bot can test how game.asking starts.",
+    )
+
+
+def equal(cx: Context, left: Value, right: Value) -> str:
+    """Lower `==` where one side is a Text: false if the two begin differently."""
+    if not _part_ways(start(cx, left), start(cx, right)):
+        raise unreadable()
+    return "0"
+
+
+def _part_ways(a: str, b: str) -> bool:
+    return not a.startswith(b) and not b.startswith(a)
+
+
+def call_method(cx: Context, method: Any, text: Value, arguments: list[Value]) -> Value:
+    """Call a method of `str`, if the answer is settled while compiling."""
+    known = [cx.image.known(each) for each in (text, *arguments)]
+    if not any(each is UNKNOWN for each in known):
+        answer = calls.fixed(cx, method, *known, make=lambda call, *given: call(*given))
+        if isinstance(answer, str | int):
+            return cx.image.constant(answer)
+    if isinstance(text.type, Text) and len(known) == 2 and isinstance(part := known[1], str):
+        begins = text.type.start
+        if method is str.startswith and (begins.startswith(part) or _part_ways(begins, part)):
+            return truth(begins.startswith(part))
+        if method is str.__contains__ and part in begins:
+            return truth(True)
+    raise unreadable()
