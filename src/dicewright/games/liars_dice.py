@@ -188,14 +188,13 @@ def cautious(game: LiarsDice, moves: list[Move]) -> Move:
 
     best, best_chance = NO_BID, -1.0
     for face in range(1, game.sides + 1):
-        if (
-            game.can_bid(face)
-            and (bid := Bid(game.least_raise(face), face)).quantity <= game.in_play
-        ):
+        if not game.can_bid(face):
+            continue
+        bid = Bid(game.least_raise(face), face)
+        if bid.quantity <= game.in_play:
             chance = chance_of(bid)
-            if chance > best_chance + TIE or (
-                chance >= best_chance - TIE and bid.quantity < best.quantity
-            ):
+            wins_a_tie = chance >= best_chance - TIE and bid.quantity < best.quantity
+            if chance > best_chance + TIE or wins_a_tie:
                 best, best_chance = bid, chance
     if game.bid != NO_BID and 1 - chance_of(game.bid) > best_chance + TIE:
         return Call.LIAR

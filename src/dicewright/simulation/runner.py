@@ -3,7 +3,7 @@
 import time
 import warnings
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass
@@ -25,6 +25,8 @@ T = TypeVar("T", bound=Tally)
 
 _CHUNK_SECONDS = 0.02
 _FEW_REPLAYS = 20
+# Tuning takes about half a second and saves about a third, so only longer runs gain by it.
+TUNE_AFTER_SECONDS = 1.0
 
 
 class Progress:
@@ -54,7 +56,10 @@ def compile_kernel(kernel: Kernel, threads: int, progress: Progress) -> list[Mac
     label = kernel.game._dw_schema.name
     try:
         lowered = program.lower(kernel.play, kernel.game)
-        entry = pool.in_background(lambda: machine.load(lowered, lambda: progress.compiling(label)))
+        tuned = machine.is_tuned_in_cache(lowered)
+        entry = pool.in_background(
+            lambda: machine.load(lowered, lambda: progress.compiling(label), tuned=tuned)
+        )
     except UnsupportedError:
         raise
     except Exception as error:  # The interpreter can still give the right answer.
@@ -94,9 +99,8 @@ def run(plan: Plan, kind: type[T], progress: Progress | None = None) -> Run[T]:
         partial = True
     finally:
         games.stop()
-    return Run(
-        plan, tally, games.all_compiled, time.perf_counter() - started, partial, laps_are_rounds
-    )
+    seconds = time.perf_counter() - started - games.seconds_tuning
+    return Run(plan, tally, games.all_compiled, seconds, partial, laps_are_rounds)
 
 
 class _Games:
@@ -106,6 +110,7 @@ class _Games:
         self._plan, self._kernel = plan, kernel
         self._machines: list[Machine] = []
         self._size = 1
+        self.seconds_tuning = 0.0
         if not plan.interpret:
             try:
                 self._machines = compile_kernel(kernel, plan.threads, progress)
@@ -144,6 +149,7 @@ class _Games:
             if played.count:
                 self._pace(played)
                 yield played
+                self._tune_if_worthwhile(played, waiting)
             if played.problem is not None:
                 replayed = players.replay(self._kernel, played)
                 if self.all_compiled:
@@ -158,6 +164,20 @@ class _Games:
                     return
                 if rest := played.chunk.count - played.count - 1:
                     waiting.appendleft(self._submit(Chunk(following, rest, laps_are_rounds)))
+
+    def _tune_if_worthwhile(self, played: Played, waiting: Iterable[Future[Played]]) -> None:
+        if self.seconds_tuning or played.seconds < _CHUNK_SECONDS / 4:  # too short to go by
+            return
+        to_play = self._plan.games - played.chunk.first
+        if to_play * played.seconds / played.count / len(self._machines) < TUNE_AFTER_SECONDS:
+            return
+        for future in waiting:  # so that no game is played while the clock is stopped
+            pool.outcome(future)
+        started, lowered = time.perf_counter(), self._machines[0].program
+        entry = pool.in_background(lambda: machine.load(lowered, tuned=True))
+        for each in self._machines:
+            each.entry = entry
+        self.seconds_tuning = time.perf_counter() - started
 
     def _submit(self, chunk: Chunk) -> Future[Played]:
         return self._pool.submit(lambda each: players.run_compiled(self._kernel, each, chunk))

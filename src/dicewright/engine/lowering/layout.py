@@ -44,6 +44,7 @@ class Layout:
         self._inference = inference
         self._attributes: dict[tuple[int, str], tuple[object, Cell]] = {}
         self.written: set[tuple[int, str]] = set()  # all other attributes are read as constants
+        self.settings: set[int] = set()  # the addresses of words that the options settle
         fields = game._dw_schema.fields.values()
         self.fields = {field: image.reserve(field, span(field, 0)) for field in fields}
         self.first_values = {f: image.reserve((f, "first"), span(f, 0)) for f in fields}

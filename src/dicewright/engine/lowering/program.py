@@ -31,6 +31,11 @@ class Program:
     layout: Layout
     sites: tuple[Problem, ...]
 
+    @property
+    def settings(self) -> dict[int, int]:
+        """The words that this run's options settle, by address."""
+        return {at: self.layout.image.words[at] for at in sorted(self.layout.settings)}
+
 
 def lower(method: Callable[..., int], game: Game) -> Program:
     """Lower a bound method that takes and returns ints. Raises UnsupportedError."""

@@ -11,7 +11,7 @@ _MOST_LINES = 12
 _ASSIGNMENT = re.compile(r"(\w+) = (.*)")
 _NAME = re.compile(r"\b[tv]\d\w*")
 # Memory at a fixed address is always there to read; any other use of `m` may fail or write.
-_SAFE_READ = re.compile(r"get_(slot|table)\(m, \d+\)")
+_SAFE_READ = re.compile(r"get_(slot|table|setting)\(m, \d+\)")
 _USES_MEMORY = re.compile(r"\(m\b")
 
 

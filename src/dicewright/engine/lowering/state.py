@@ -8,7 +8,9 @@ from dicewright.engine.lowering.context import Context
 from dicewright.engine.lowering.layout import kinds_type, span
 from dicewright.engine.lowering.problems import USE_A_FIELD, UnsupportedError
 from dicewright.engine.lowering.types import (
+    INT,
     FieldList,
+    Type,
     contains,
     is_a,
     is_number,
@@ -35,8 +37,17 @@ def read(cx: Context, owner: Any, name: str) -> Value | None:
     if name not in vars(owner):
         return None
     at = cx.layout.address(owner, name)
-    region = "slot" if (id(owner), name) in cx.layout.written else "table"
-    return cx.load(region, lambda n: str(at + n), cx.layout.attribute(owner, name).read())
+    of = cx.layout.attribute(owner, name).read()
+    if (id(owner), name) in cx.layout.written:
+        return cx.load("slot", lambda n: str(at + n), of)
+    if isinstance(owner, Game):
+        return _setting(cx, at, of)
+    return cx.load("table", lambda n: str(at + n), of)
+
+
+def _setting(cx: Context, at: int, of: Type) -> Value:
+    cx.layout.settings.update(range(at, at + of.width))
+    return cx.load("setting", lambda n: str(at + n), of)
 
 
 def write(cx: Context, owner: Any, name: str, value: Value) -> None:
@@ -77,8 +88,7 @@ def reset(cx: Context) -> None:
             size = address(0, length(cx, FieldList(field, 0)), span(field, 1))
             cx.code.line(f"copy_first_values(m, {at}, {first}, {size})")
         else:
-            of = kinds_type(field.kinds)
-            value = cx.load("table", lambda n, first=first: str(first + n), of)  # type: ignore[misc]
+            value = _setting(cx, first, kinds_type(field.kinds))
             cx.store("slot", lambda n, at=at: str(at + n), value)  # type: ignore[misc]
 
 
@@ -89,7 +99,7 @@ def length(cx: Context, of: FieldList) -> str:
         return str(max(0, size))
     if size is PLAYERS:
         return _own(cx, "players")
-    return cx.code.let(f"get_table(m, {cx.layout.sizes[of.field] + of.depth})")
+    return _setting(cx, cx.layout.sizes[of.field] + of.depth, INT).word
 
 
 def _own(cx: Context, name: str) -> str:

@@ -7,9 +7,11 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from dicewright.engine.native.intrinsics import REAL, WORD, Writer, instruction
+from dicewright.engine.native.intrinsics import NAMESPACE, REAL, WORD, Writer, instruction
+from dicewright.engine.native.optimiser import FROM_C
 
-FROM_C = ("sqrt", "floor", "ceil", "rint", "exp", "log", "log2", "log10", "pow", "fmod")
+__all__ = ["NAMESPACE"]  # now with these instructions too
+
 _LARGEST_EXACT = 2**53
 
 

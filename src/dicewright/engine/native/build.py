@@ -1,6 +1,6 @@
-"""Have Numba compile lowered source into an object file. Only this step imports Numba.
+"""Have Numba translate lowered source into LLVM bitcode. Only this step imports Numba.
 
-Numba turns each function into LLVM code on its own, and they are linked and optimised here once.
+Numba translates each function on its own, and they are linked here, to be optimised as a whole.
 Left to itself it would optimise and assemble every callee again inside each caller, which more
 than doubles the wait.
 """
@@ -45,7 +45,7 @@ class _Function:
 
 
 def build(source: str) -> bytes:
-    """Compile a lowered program. The object file exports `loader.ENTRY` and needs only libc."""
+    """Translate a lowered program. The bitcode defines `loader.ENTRY`."""
     functions: list[_Function] = []
 
     def declare(*shape: Any) -> Callable[[Any], Any]:
@@ -55,14 +55,17 @@ def build(source: str) -> bytes:
 
         return replace
 
-    namespace = intrinsics.NAMESPACE | {"function": declare, "__name__": "lowered"}
+    namespace = arithmetic.NAMESPACE | {"function": declare, "__name__": "lowered"}
     exec(compile(source, "<lowered rules>", "exec"), namespace)
     with compiler_lock.global_compiler_lock:
         own = llvm.create_context()
         module = llvm.parse_assembly(_entry(functions[-1]), own)
         for function in functions:
             module.link_in(_translate(function, own))
-        return _emit(module, {each.name for each in functions if each.inline})
+        for function in functions:
+            if function.inline:
+                module.get_function(function.name).add_function_attribute("alwaysinline")
+        return bytes(module.as_bitcode())
 
 
 def _translate(function: _Function, own: Any) -> Any:
@@ -91,23 +94,3 @@ def _entry(function: _Function) -> str:
     status, result = function.call(context, builder, entry.args)
     builder.ret(builder.select(status.is_error, WORD(loader.STOPPED), result))
     return str(module)
-
-
-def _emit(module: Any, inlined: set[str]) -> bytes:
-    for symbol in [*module.functions, *module.global_variables]:
-        if symbol.name != loader.ENTRY and not symbol.is_declaration:
-            symbol.linkage = "internal"
-        if symbol.name in inlined:
-            symbol.add_function_attribute("alwaysinline")
-    module.verify()
-    machine = loader.target_machine()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-    # A game's lists are too short for vector loops to pay for their own setting up.
-    tuning.loop_vectorization = False
-    passes = llvm.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(module, passes)
-    # Calling a symbol that the loader cannot find would crash the process.
-    wanted = {each.name for each in module.functions if each.is_declaration}
-    missing = {name for name in wanted if not name.startswith("llvm.")} - set(arithmetic.FROM_C)
-    assert not missing, missing
-    return bytes(machine.emit_object(module))

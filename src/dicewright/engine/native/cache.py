@@ -4,6 +4,7 @@ import contextlib
 import functools
 import hashlib
 import os
+from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 
@@ -24,7 +25,7 @@ def folder() -> Path:
 
 
 def key(source: str) -> str:
-    """A name for the machine code of a lowered source, on this processor with these tools.
+    """A name for what is compiled from a lowered source, on this processor with these tools.
 
     Constants are either spelt out in the source or supplied as data at every run, so an edit
     anywhere that changes the code also changes the key.
@@ -41,30 +42,38 @@ def _toolchain() -> bytes:
     return digest.digest()
 
 
-def _seal(name: str, object_code: bytes) -> bytes:
-    return hashlib.sha256(name.encode() + object_code).digest()
+def _seal(name: str, code: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + code).digest()
+
+
+def fetch(name: str, make: Callable[[], bytes]) -> bytes:
+    """What is stored under a key; or else what `make` returns, which is then stored."""
+    code = read(name)
+    if code is None:
+        write(name, code := make())
+    return code
 
 
 def read(name: str) -> bytes | None:
-    """The object code stored under a key, if it is there and whole."""
+    """The code stored under a key, if it is there and whole."""
     path = folder() / (name + _SUFFIX)
     try:
         stored = path.read_bytes()
     except OSError:
         return None
-    seal, object_code = stored[:32], stored[32:]
-    if seal != _seal(name, object_code):
+    seal, code = stored[:32], stored[32:]
+    if seal != _seal(name, code):
         return None
     with contextlib.suppress(OSError):
         path.touch()
-    return object_code
+    return code
 
 
-def write(name: str, object_code: bytes) -> None:
-    """Store object code, and drop the entries unused for longest beyond MOST_ENTRIES."""
+def write(name: str, code: bytes) -> None:
+    """Store code, and drop the entries unused for longest beyond MOST_ENTRIES."""
     with contextlib.suppress(OSError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(folder() / (name + _SUFFIX), _seal(name, object_code) + object_code)
+        write_atomically(folder() / (name + _SUFFIX), _seal(name, code) + code)
         entries = sorted(folder().glob("*" + _SUFFIX), key=lambda path: path.stat().st_mtime)
         for path in entries[:-MOST_ENTRIES]:
             path.unlink()

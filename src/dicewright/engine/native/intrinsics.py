@@ -14,6 +14,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from dicewright.engine import memory
+from dicewright.engine.native.optimiser import READ_SETTING
 
 WORD = ir.IntType(64)
 REAL = ir.DoubleType()
@@ -119,6 +120,17 @@ def _accessors(region: str) -> None:
 
 for _region in _REGIONS:
     _accessors(_region)
+
+
+@instruction
+def get_setting(w: Writer, m: Any, at: Any) -> Any:
+    """A word that the options settle, which the optimiser may replace with a constant."""
+    reader = cgutils.get_or_insert_function(
+        w.b.module, ir.FunctionType(WORD, [WORD, WORD]), READ_SETTING
+    )
+    for promise in ("readnone", "nounwind"):
+        reader.attributes.add(promise)
+    return w.b.call(reader, [at, w.load(m, "table", at)])
 
 
 @instruction

@@ -12,21 +12,35 @@ from dicewright.engine import memory
 from dicewright.engine.lowering.problems import Problem, UnsupportedError
 from dicewright.engine.lowering.program import Program
 from dicewright.engine.lowering.types import FLOAT, Buffer
-from dicewright.engine.native import cache, loader
+from dicewright.engine.native import cache, loader, optimiser
 
 _BUILDING = threading.Lock()
 
 
-def load(program: Program, on_compile: Callable[[], object] = lambda: None) -> loader.Entry:
-    """A program's machine code: from the cache, or else compiled now, after `on_compile`."""
-    name = cache.key(program.source)
+def load(
+    program: Program, on_compile: Callable[[], object] = lambda: None, *, tuned: bool = False
+) -> loader.Entry:
+    """A program's machine code: from the cache, or else compiled now, after `on_compile`.
+
+    `tuned` code is faster, and right only for this program's own options.
+    """
+
+    def optimise() -> bytes:
+        on_compile()
+        bitcode = cache.fetch(cache.key(program.source), lambda: _build(program.source))
+        return optimiser.optimise(bitcode, program.settings if tuned else {})
+
     with _BUILDING:
-        object_code = cache.read(name)
-        if object_code is None:
-            on_compile()
-            object_code = _build(program.source)
-            cache.write(name, object_code)
-        return loader.Entry(object_code, program.arguments)
+        return loader.Entry(cache.fetch(_key(program, tuned), optimise), program.arguments)
+
+
+def is_tuned_in_cache(program: Program) -> bool:
+    """Whether `load(program, tuned=True)` would cost no wait."""
+    return cache.read(_key(program, tuned=True)) is not None
+
+
+def _key(program: Program, tuned: bool) -> str:
+    return cache.key(f"{program.source}\nobject code for {program.settings if tuned else 'any'}")
 
 
 @functools.lru_cache(maxsize=32)  # so that a cache which cannot be written costs time only once
@@ -43,7 +57,7 @@ class Machine:
     """One thread's copy of a program's memory."""
 
     def __init__(self, program: Program, entry: loader.Entry) -> None:
-        self._program, self._entry = program, entry
+        self.program, self.entry = program, entry
         image = np.frombuffer(program.layout.image.words, np.int64)
         whole = np.zeros(max(len(image), memory.LEAST_IMAGE) - memory.FIRST_HEADER, np.int64)
         self._words = whole[-memory.FIRST_HEADER :]
@@ -53,9 +67,9 @@ class Machine:
     def call(self, *arguments: int) -> Problem | None:
         """Run the lowered method. Returns why it stopped early, if it did."""
         self._words[memory.CALL_DEPTH] = 0
-        if self._entry(self._address, *arguments) != loader.STOPPED:
+        if self.entry(self._address, *arguments) != loader.STOPPED:
             return None
-        return self._program.sites[int(self._words[memory.SITE])]
+        return self.program.sites[int(self._words[memory.SITE])]
 
     def stop(self) -> None:
         """From any thread: make this call, and all later ones, stop at their next turn."""
@@ -63,7 +77,7 @@ class Machine:
 
     def attribute(self, owner: object, name: str) -> Any:
         """An engine object's attribute as compiled code left it. An array is a live view."""
-        layout = self._program.layout
+        layout = self.program.layout
         of, at = layout.attribute(owner, name).read(), layout.address(owner, name)
         words = self._words[at : at + of.width].tolist()
         if isinstance(of, Buffer):
@@ -73,5 +87,5 @@ class Machine:
 
     def fields(self) -> dict[str, Any]:
         """The game's fields as compiled code left them."""
-        layout = self._program.layout
+        layout = self.program.layout
         return {field.name: layout.read_field(field, self._words) for field in layout.fields}  # type: ignore[arg-type]
