@@ -18,7 +18,8 @@ def _run(arguments: str, cache: str) -> tuple[float, int]:
     process = subprocess.Popen(
         [sys.executable, *arguments.split()],
         stdout=subprocess.DEVNULL,
-        env=os.environ | {"DICEWRIGHT_CACHE": cache},
+        # Python keeps its bytecode, as it does for any installed package.
+        env=os.environ | {"DICEWRIGHT_CACHE": cache, "PYTHONDONTWRITEBYTECODE": ""},
     )
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)

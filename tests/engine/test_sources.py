@@ -1,13 +1,15 @@
 """The compiler reads the source that is really running, and the cache never serves another's."""
 
 import linecache
+import math
 import runpy
 from pathlib import Path
 
 import pytest
 
-from dicewright import InterpretedWarning, simulate
+from dicewright import InterpretedWarning, analyze, simulate
 from dicewright.engine.native import build, cache, machine
+from dicewright.simulation import runner
 from support import assert_near, figures
 
 RULES = """
@@ -63,11 +65,27 @@ def test_a_changed_constant_is_never_stale(builds, file):
 @pytest.mark.parametrize("damage", [lambda b: b[:100], lambda b: b[:-1] + b"\xff", lambda b: b""])
 def test_a_damaged_cache_is_rebuilt(builds, file, damage):
     outcome(file)
-    (entry,) = cache.folder().iterdir()
-    whole = entry.read_bytes()
-    entry.write_bytes(damage(whole))
+    whole = {entry: entry.read_bytes() for entry in cache.folder().iterdir()}
+    for entry, content in whole.items():
+        entry.write_bytes(damage(content))
     assert outcome(file) == (3, 1)
-    assert entry.read_bytes() == whole
+    assert [entry.read_bytes() for entry in whole] == [*whole.values()] != []
+
+
+@pytest.mark.parametrize("name", ["lcr:wild", "liars-dice:house"])
+def test_a_long_run_is_tuned_to_its_options_and_plays_the_same_games(builds, monkeypatch, name):
+    def played(game):
+        return figures(analyze(game, games=40_000, seed=1))
+
+    monkeypatch.setattr(runner, "TUNE_AFTER_SECONDS", math.inf)
+    expected, other = played(name), played(f"{name},players=3")
+    entries = len(list(cache.folder().iterdir()))
+    monkeypatch.setattr(runner, "TUNE_AFTER_SECONDS", 0)
+    monkeypatch.setattr(runner, "_CHUNK_SECONDS", 0.001)
+    assert played(name) == expected  # tuned on the way
+    assert played(name) == expected  # tuned from the start
+    assert played(f"{name},players=3") == other
+    assert (len(builds), len(list(cache.folder().iterdir()))) == (1, entries + 2)
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(file, monkeypatch):

@@ -1,11 +1,12 @@
 """The sampling driver: dice from a random stream, choices from bots."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from dicewright.engine.primitives import is_compiled, scale, wrap_multiply, wrap_shift
 from dicewright.engine.stream import Stream
-from dicewright.rules.die import AnyDie
+from dicewright.rules.die import AnyDie, Counts
 from dicewright.rules.driver import Driver
 from dicewright.rules.game import Game, no_legal_move
 from dicewright.rules.moves import Moves
@@ -20,6 +21,20 @@ _COUNTERS, _COUNTER_BITS = 10, 6
 _COUNTER_FULL = (1 << _COUNTER_BITS) - 1
 
 
+@dataclass(frozen=True)
+class _Packed:
+    """Counts side by side in one number, which compiled code keeps in a register."""
+
+    counters: int
+    kinds: int
+
+    def __getitem__(self, place: int) -> int:
+        return self.counters >> (_COUNTER_BITS * place) & _COUNTER_FULL
+
+    def __iter__(self) -> Iterator[int]:
+        return (self[place] for place in range(self.kinds))
+
+
 class Sampler(Driver):
     """Answers every question at once, so that a game plays itself."""
 
@@ -30,7 +45,7 @@ class Sampler(Driver):
     def roll(self, game: Game, die: AnyDie, seen_by: int | None) -> int:
         return self.stream.below(die._sides())
 
-    def roll_counts(self, game: Game, dice: int, die: AnyDie, seen_by: int | None) -> list[int]:
+    def roll_counts(self, game: Game, dice: int, die: AnyDie, seen_by: int | None) -> Counts:
         sides, kinds = die._sides(), die._kinds()
         if sides > _MOST_SIDES_SHARING or kinds > _COUNTERS or dice > _COUNTER_FULL:
             return super().roll_counts(game, dice, die, seen_by)
@@ -44,11 +59,7 @@ class Sampler(Driver):
                 counters += wrap_shift(position < dice, _COUNTER_BITS * place)
                 bits = wrap_multiply(bits, sides)
             dice -= 3
-        counts = [0] * kinds
-        for place in range(kinds):
-            counts[place] = counters & _COUNTER_FULL
-            counters >>= _COUNTER_BITS
-        return counts
+        return _Packed(counters, kinds)
 
     def choose(self, game: Game, moves: Moves[Any]) -> object:
         pick = self.picks[game._dw_seat]

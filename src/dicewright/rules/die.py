@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, Generic, TypeVar, overload
+from typing import Any, Generic, Protocol, TypeVar, overload
 
 from dicewright.errors import DefinitionError, RuleError
 from dicewright.rules.primitives import find
@@ -118,12 +118,19 @@ def as_die(die: object) -> AnyDie:
     return Numbered(int(die))
 
 
+class Counts(Protocol):
+    """How many dice show each of a die's distinct faces, by place."""
+
+    def __getitem__(self, place: int, /) -> int: ...
+    def __iter__(self) -> Iterator[int]: ...
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class FaceCounts(Mapping[F, int]):
     """How many dice show each face: 0 for a face that none shows, which is not among the keys."""
 
     _die: AnyDie
-    _counts: list[int]
+    _counts: Counts
 
     def __getitem__(self, face: object) -> int:
         return self._counts[place] if (place := self._die._place_of_face(face)) >= 0 else 0
@@ -135,7 +142,7 @@ class FaceCounts(Mapping[F, int]):
         return (self._die._kind(place) for place, count in enumerate(self._counts) if count)
 
     def __len__(self) -> int:
-        return len(self._counts) - self._counts.count(0)
+        return sum(count > 0 for count in self._counts)
 
     def get(self, face: object, default: Any = 0, /) -> Any:
         """How many dice show `face`, or `default` if none does."""

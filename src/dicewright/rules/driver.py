@@ -7,7 +7,7 @@ of run it is: sampling answers at random, replay from a record, enumeration in e
 from typing import Any, NoReturn
 
 from dicewright.errors import RuleError
-from dicewright.rules.die import AnyDie, Numbered
+from dicewright.rules.die import AnyDie, Counts, Numbered
 from dicewright.rules.moves import Moves
 
 
@@ -22,7 +22,7 @@ class Driver(Stateful):
         """The side that comes up, from 0."""
         _not_playing()
 
-    def roll_counts(self, game: Any, dice: int, die: AnyDie, seen_by: int | None) -> list[int]:
+    def roll_counts(self, game: Any, dice: int, die: AnyDie, seen_by: int | None) -> Counts:
         """How many of `dice` dice show each of the die's distinct faces."""
         counts = [0] * die._kinds()
         for _ in range(dice):

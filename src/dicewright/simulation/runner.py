@@ -25,7 +25,7 @@ T = TypeVar("T", bound=Tally)
 
 _CHUNK_SECONDS = 0.02
 _FEW_REPLAYS = 20
-# Tuning takes about half a second and saves about a third, so only longer runs gain by it.
+# Tuning takes up to a second and saves about a third, so only longer runs gain by it.
 TUNE_AFTER_SECONDS = 1.0
 
 

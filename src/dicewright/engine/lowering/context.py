@@ -67,6 +67,7 @@ class Function:
     held: list[Value] = field(default_factory=list)  # values in use that no variable names
     jumps: list[tuple[int, str | None]] = field(default_factory=list)  # where `break` goes
     parameters: list[str] = field(default_factory=list)
+    calls: list[str] = field(default_factory=list)  # a name for each call that it makes
     size: int = 0  # in lines, with those of the callees inlined into it
     is_inlined: bool = False
 

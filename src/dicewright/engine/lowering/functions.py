@@ -1,6 +1,7 @@
 """Lower the body of a Python function, once for each set of argument types."""
 
 import ast
+from collections import Counter
 from collections.abc import Hashable, Iterator
 
 from dicewright.engine import memory
@@ -124,6 +125,7 @@ def _call_defined(cx: Context, function: Function, values: dict[str, Value]) -> 
     names = tuple(cx.code.name() for _ in range(result.width))
     assignment = f"{', '.join(names)} = " if names else ""
     cx.code.line(f"{assignment}{function.name}({', '.join(['m', *words])})")
+    cx.function.calls.append(function.name)
     cx.function.size += function.size if function.is_inlined else 0
     if result == NEVER:
         cx.fail()
@@ -132,8 +134,18 @@ def _call_defined(cx: Context, function: Function, values: dict[str, Value]) -> 
     return Value(result, names)
 
 
-def text(function: Function) -> Iterator[str]:
-    """A finished function as lines of Python."""
+def text(finished: list[Function]) -> str:
+    """Finished functions, callees first, as Python."""
+    copies: Counter[str] = Counter()
+    for function in reversed(finished):
+        # However large, a function that only one place calls adds no code by being inlined.
+        function.is_inlined |= copies[function.name] == 1 and not function.notes.is_recursive
+        for callee in function.calls:
+            copies[callee] += copies[function.name] if function.is_inlined else 1
+    return "".join(f"{line}\n" for function in finished for line in _lines(function))
+
+
+def _lines(function: Function) -> Iterator[str]:
     results = function.result.read().width
     yield f"@function({len(function.parameters)}, {results}, {function.is_inlined})"
     yield f"def {function.name}({', '.join(['m', *function.parameters])}):"

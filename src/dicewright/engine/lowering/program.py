@@ -49,9 +49,9 @@ def lower(method: Callable[..., int], game: Game) -> Program:
             cx.begin_pass()
             _lower_entry(cx, method, count)
             if not inference.stale:
-                lines = [line for each in cx.finished for line in functions.text(each)]
+                text = functions.text(cx.finished)
                 cx.layout.fill()
-                return Program("\n".join(lines) + "\n", count, cx.layout, tuple(cx.sites))
+                return Program(text, count, cx.layout, tuple(cx.sites))
     except RecursionError:
         pass
     finally:
