@@ -10,7 +10,7 @@ from dicewright import spelling
 from dicewright.catalog import GameLike, StrategyLike
 from dicewright.engine import flow
 from dicewright.errors import PlayError
-from dicewright.rules.die import AnyDie
+from dicewright.rules.die import AnyDie, Counts
 from dicewright.rules.driver import Driver
 from dicewright.rules.game import NOBODY, Game
 from dicewright.rules.moves import Moves
@@ -118,7 +118,7 @@ class _Scribe(Driver, Meter):
         self._note_roll(game, [die._face(side)], seen_by)
         return side
 
-    def roll_counts(self, game: Game, dice: int, die: AnyDie, seen_by: int | None) -> list[int]:
+    def roll_counts(self, game: Game, dice: int, die: AnyDie, seen_by: int | None) -> Counts:
         counts = self._sampler.roll_counts(game, dice, die, seen_by)
         faces = [die._kind(place) for place, count in enumerate(counts) for _ in range(count)]
         self._note_roll(game, faces, seen_by)
