@@ -1,6 +1,7 @@
 """Everything that Dicewright raises or warns of."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 
 @dataclass(frozen=True)
@@ -87,4 +88,11 @@ def describe(error: BaseException) -> str:
     """Word an exception for a message: ours speak for themselves, Python's need their name."""
     if isinstance(error, DicewrightError):
         return str(error)
-    return f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
+    text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
+    if isinstance(error, AttributeError) and error.name:
+        public = [name for name in dir(error.obj) if not name.startswith("_")]
+        meant = [name for name in get_close_matches(error.name, public, 1) if name != error.name]
+        return f"{text}. Did you mean {meant[0]!r}?" if meant else text
+    if isinstance(error, TypeError) and str(error).startswith("Game.roll() takes"):
+        return f"{text}. roll(6) rolls one die; for two, call it twice or use roll_counts(2, 6)."
+    return text

@@ -121,7 +121,7 @@ def test_a_broken_game_trips_its_check_and_no_other(game_file, name, methods, re
 
 
 def test_a_game_that_does_not_compile_passes_with_a_warning(game_file):
-    report = check(game_file(HEAD + "    def play(self):\n        'a'.upper()"), games=20)
+    report = check(game_file(HEAD + "    def play(self):\n        print(end='')"), games=20)
     statuses = {each.check: each.status for each in report.findings}
     assert (report.passed, statuses["compiles"], statuses["agrees"]) == (True, "warning", "skipped")
 

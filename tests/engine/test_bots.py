@@ -55,7 +55,7 @@ def test_moves_read_like_a_list(game_from, interpret):
         *((trick, "peeks") for trick in (1, 2, 3)),
         *((trick, "may only look") for trick in (4, 5, 6)),
         (7, "chose 4, but the moves are 3, 6, 9, 12"),
-        (8, "must return one of its moves"),
+        (8, r"The strategy bot \(.*, line \d+\) chose None.* must return one of its moves"),
     ],
 )
 def test_a_bot_cannot_cheat(game_from, trick, message, interpret):
@@ -89,11 +89,13 @@ def test_one_bot_answers_several_kinds_of_question(game_from):
         @Asks.strategy
         def bot(game, moves):
             offered = moves
+            if "go" in moves:
+                return "go"
             if game.asking.startswith("Keep"):
                 return max(offered, key=lambda pair: pair.high)
             if game.asking == "How many?":
                 return min(offered) if "many" in game.asking.lower() else None
-            return offered[-1]
+            return len(offered[0])
         """
     )
     result = simulate(game, games=20, seed=1)

@@ -54,7 +54,7 @@ def test_roll_counts_is_multinomial(die, dice):
 
 @pytest.mark.parametrize("dice", [0, 63, 64, 500])
 def test_roll_counts_loses_no_die(dice):
-    assert Sampler(1, []).roll_counts(None, dice, as_die(Die("a", "a")), None) == [dice]
+    assert list(Sampler(1, []).roll_counts(None, dice, as_die(Die("a", "a")), None)) == [dice]
 
 
 def test_random_is_uniform_even_when_few_moves_pass_the_filter(game_from):

@@ -86,6 +86,11 @@ CONTAINERS = [
     "[p * q for p, q in itertools.product(xs, range(a))], list(itertools.product(xs, repeat=c))",
     "Prize(a) == Prize(c), Prize(a, c > 0) < Prize(3), Prize(a) in [a, Prize(2)], self.secretly(a)",
     """
+    for x in xs:
+        over = lambda y: y > x
+        self.note((any(map(over, xs)), over(3), sum({9, x, 20})))
+    """,
+    """
     seen = {a}
     seen |= {c, 5}
     seen.update(xs[:2])

@@ -29,7 +29,8 @@ RAISING = {
     "JUMPS[a + 10]": "KeyError",
     "Face(a + 7)": "ValueError",
     "self.bid.face": "AttributeError",
-    "self.hled": "AttributeError",
+    "self.hled": "Did you mean 'held'?",
+    "self.roll(2, 6)": "use roll_counts(2, 6)",
     "Suit.CLUB < Suit.SPADE": "TypeError",
     "xs[a / 1]": "TypeError",
     "p, q = xs": "ValueError",
@@ -66,6 +67,7 @@ OUTSIDE_THE_SUBSET = {
     "self.extra = 1": "self.extra, which is not a declared field",
     "PRIMES.reverse()": "lives outside the game",
     "self.note(a is c)": "Use ==",
+    "if a > 0:\n    f = lambda: b\nself.note(f())": "Define it before them",
     "xs *= 2": "Write xs = xs * 2",
     "max(xs, key=lambda x: x * a, default=(a := -1))": "on a line of its own",
     "[(a := x) for x in (y + a for y in xs)]": "on a line of its own",
@@ -74,7 +76,7 @@ OUTSIDE_THE_SUBSET = {
     "list(range(9)[a:])": "`range(9)[a:]`, with these values",
     "pairs = zip(xs, xs)\nself.note(list(pairs))": "Wrap it in list()",
     "for x in self.held:\n    self.held = [x, a, b]": "while the old one is in use",
-    "self.note(self.word.upper() == 'FEET')": "reading a string",
+    "self.note(self.word.upper() == 'FEET')": "taking a string apart",
     "self.note(pow(a, 2, 5))": "`pow(a, 2, 5)`",
 }
 

@@ -87,7 +87,8 @@ def _one_each(found: list[Finding], trials: list[Trial]) -> Iterator[Finding]:
             yield first
         elif not trials[-1].is_complete:
             yield Finding(name, "skipped", "Mend the failure, then check again.")
-        elif name == "agrees" and not all(trial.was_compiled for trial in trials):
-            yield Finding(name, "skipped", "There is no compiled game to compare.")
+        elif name == "agrees" and not all(trial.games_compared for trial in trials):
+            some = " under some presets or strategies" * any(t.games_compared for t in trials)
+            yield Finding(name, "skipped", f"There is no compiled game to compare{some}.")
         else:
             yield Finding(name, "passed")

@@ -43,7 +43,7 @@ class Trial:
         self._kernel = self._new_kernel(plan)
         self._machine: Machine | None = None
         self.games = self.games_compared = 0
-        self.was_compiled = self.is_complete = False
+        self.is_complete = False
 
     @staticmethod
     def _new_kernel(plan: Plan) -> Kernel:
@@ -53,7 +53,6 @@ class Trial:
         """Everything found. Play stops at the first game that fails or does not end."""
         try:
             (self._machine,) = runner.compile_kernel(self._kernel, 1, self._progress)
-            self.was_compiled = True
         except UnsupportedError as error:
             yield from self._not_compiled(error.problem)
         try:

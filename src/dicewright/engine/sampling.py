@@ -1,14 +1,16 @@
 """The sampling driver: dice from a random stream, choices from bots."""
 
-from collections.abc import Callable, Iterator, Sequence
+import functools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from dicewright.engine.primitives import is_compiled, scale, wrap_multiply, wrap_shift
 from dicewright.engine.stream import Stream
+from dicewright.errors import Location
 from dicewright.rules.die import AnyDie, Counts
 from dicewright.rules.driver import Driver
-from dicewright.rules.game import Game, no_legal_move
+from dicewright.rules.game import Game, illegal_move, no_legal_move
 from dicewright.rules.moves import Moves
 from dicewright.rules.primitives import BOT, act_as
 from dicewright.rules.strategies import Bot
@@ -75,11 +77,16 @@ class Sampler(Driver):
         return moves[self.stream.below(len(moves))]
 
 
-def _ask(game: Game, pick: Callable[..., object], moves: Moves[Any]) -> object:
-    """Ask a bot, and blame the rules if it fails for want of any move."""
+def _ask(game: Game, pick: "functools.partial[object]", moves: Moves[Any]) -> object:
+    """Ask a bot, and say whose fault it is if no legal move comes back."""
     try:
-        return act_as(game, BOT, pick, game, moves)
+        picked = act_as(game, BOT, pick, game, moves)
     except Exception:
         if moves:
             raise
-    raise no_legal_move(game)
+        raise no_legal_move(game) from None
+    if picked not in moves:
+        code = pick.func.__code__
+        bot = f"The strategy {code.co_name} ({Location(code.co_filename, code.co_firstlineno)})"
+        raise illegal_move(game, moves, picked, bot)
+    return picked

@@ -281,16 +281,15 @@ def fresh_copy(game: G, driver: Driver) -> G:
     return made
 
 
-def illegal_move(game: Game, offered: Moves[Any], picked: object) -> RuleError:
+def illegal_move(game: Game, offered: Moves[Any], picked: object, who: str = "") -> RuleError:
     """The error for an answer that is not among the moves."""
     if not offered:
         return no_legal_move(game)
     legal = list(offered)
     shown = ", ".join(map(repr, legal[:6])) + (", ..." if len(legal) > 6 else "")
     repair = "A strategy must return one of its moves." if picked is None else "Pick one of them."
-    return RuleError(
-        f"Seat {game._dw_seat + 1} chose {picked!r}, but the moves are {shown}. {repair}"
-    )
+    who = who or f"Seat {game._dw_seat + 1}"
+    return RuleError(f"{who} chose {picked!r}, but the moves are {shown}. {repair}")
 
 
 def no_legal_move(game: Game) -> NoLegalMoveError:

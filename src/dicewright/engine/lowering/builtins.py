@@ -32,7 +32,13 @@ from dicewright.engine.lowering.library import (
     sets,
     standins,
 )
-from dicewright.engine.lowering.problems import NOT_FINITE, TOO_LARGE, Problem, UnsupportedError
+from dicewright.engine.lowering.problems import (
+    NOT_FINITE,
+    READS_TEXT,
+    TOO_LARGE,
+    Problem,
+    UnsupportedError,
+)
 from dicewright.engine.lowering.types import (
     FLOAT,
     INT,
@@ -166,9 +172,7 @@ _handles(math.ceil)(_rounding("real_ceil"))
 
 @_handles(int)
 def _int(cx: Context, value: Value = ZERO, /) -> Value | None:
-    if is_a(value.type, str):
-        raise UnsupportedError("int() of a string", "Work with numbers: 10 * tens + units.")
-    return _rounding(None)(cx, value)
+    return cx.fail(READS_TEXT) if is_a(value.type, str) else _rounding(None)(cx, value)
 
 
 @_handles(round)

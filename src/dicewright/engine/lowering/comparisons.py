@@ -7,7 +7,7 @@ from dicewright.engine.lowering import attributes, calls, lookup, numbers, seque
 from dicewright.engine.lowering.code import Value, literal, truth, whole
 from dicewright.engine.lowering.context import Context
 from dicewright.engine.lowering.library import prelude
-from dicewright.engine.lowering.problems import UnsupportedError
+from dicewright.engine.lowering.problems import READS_TEXT, UnsupportedError
 from dicewright.engine.lowering.types import (
     BOOL,
     FLOAT,
@@ -65,7 +65,7 @@ def _is_true(cx: Context, value: Value) -> str:
     of = value.type
     if isinstance(of, Text):
         if not of.start:
-            raise strings.unreadable()
+            cx.fail(READS_TEXT)
         return "1"
     if of == BOOL:
         return value.word

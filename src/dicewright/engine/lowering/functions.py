@@ -15,6 +15,7 @@ from dicewright.engine.lowering.types import NEVER, fits, join
 
 _LARGEST_INLINED_EXPRESSION = 60  # syntax nodes
 _LARGEST_INLINED_FUNCTION = 400  # generated lines; LLVM decides about larger ones
+_LARGEST_FLATTENED_PROGRAM = 1800  # LLVM is slow on one huge function
 _DEEPEST_CALLS = 60
 
 
@@ -137,8 +138,9 @@ def _call_defined(cx: Context, function: Function, values: dict[str, Value]) -> 
 def text(finished: list[Function]) -> str:
     """Finished functions, callees first, as Python."""
     copies: Counter[str] = Counter()
-    for function in reversed(finished):
-        # However large, a function that only one place calls adds no code by being inlined.
+    is_small = sum(len(list(_lines(each))) for each in finished) <= _LARGEST_FLATTENED_PROGRAM
+    for function in reversed(finished if is_small else []):
+        # A function that only one place calls adds no code by being inlined.
         function.is_inlined |= copies[function.name] == 1 and not function.notes.is_recursive
         for callee in function.calls:
             copies[callee] += copies[function.name] if function.is_inlined else 1

@@ -50,6 +50,10 @@ NO_VALUE = Problem(
     "using a name for a field's list after that field was assigned another list",
     "Copy the old list first: old = list(self.field).",
 )
+READS_TEXT = Problem(
+    "taking a string apart, or reading one that is not fixed,",
+    "Use numbers or enums. A bot can test how game.asking starts.",
+)
 SET_ORDER = Problem(
     "looping over a set of anything but the numbers 0 to 7, or over one that has lost members,",
     "Its order is not defined: loop over sorted(...) of it.",

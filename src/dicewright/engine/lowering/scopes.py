@@ -107,6 +107,10 @@ def read(cx: Context, name: str) -> Value:
         except KeyError:
             cx.fail()
     if name in scope.functions:
+        if scope.variables[name].prefix not in cx.code.facts:
+            raise UnsupportedError(
+                f"using {name} outside the if or loop that defines it", "Define it before them."
+            )
         # Made anew at each use, so that it sees its variables as they are now.
         with cx.setting(scope=scope):
             return close_over(cx, scope.functions[name], {})

@@ -8,7 +8,7 @@ from dicewright.engine.lowering.code import Value, address, compose, literal, wh
 from dicewright.engine.lowering.context import Context
 from dicewright.engine.lowering.image import UNKNOWN
 from dicewright.engine.lowering.library import prelude
-from dicewright.engine.lowering.problems import NO_ROOM, USE_A_FIELD, UnsupportedError
+from dicewright.engine.lowering.problems import NO_ROOM, READS_TEXT, USE_A_FIELD, UnsupportedError
 from dicewright.engine.lowering.types import (
     NONE,
     Buffer,
@@ -81,16 +81,16 @@ def stored(cx: Context, items: Value) -> Value:
     if is_stored(items.type):
         return items
     if not is_tuple(items.type):
-        _require_not_foreign(items, "indexing")
+        _require_not_foreign(cx, items, "indexing")
         cx.fail()
     if (known := cx.image.known(items)) is not UNKNOWN:
         return cx.image.table(tuple, tuple(known))
     return list_of(cx, items.parts, cls=tuple, purpose=items.type)
 
 
-def _require_not_foreign(value: Value, doing: str) -> None:
+def _require_not_foreign(cx: Context, value: Value, doing: str) -> None:
     if is_a(value.type, str):
-        raise UnsupportedError("taking a string apart", "Use a tuple of numbers or enums.")
+        cx.fail(READS_TEXT)  # only if play gets here: a bot may have tested which moves it has
     if isinstance(value.type, Static) and value.type != NONE:
         name = value.type.python_class.__name__
         raise UnsupportedError(f"{doing} a value of type {name}", "Use a list, tuple or dict.")
@@ -111,7 +111,7 @@ def length(cx: Context, items: Value) -> str:
         return numbers.index(cx, calls.call_python(cx, method, items))
     if (members := loops.enum_members(cx, items)) is not None:
         return length(cx, members)
-    _require_not_foreign(items, "len() of")
+    _require_not_foreign(cx, items, "len() of")
     cx.fail()
 
 
@@ -214,7 +214,7 @@ def _put(cx: Context, items: Value, index: Value, item: Value) -> None:
     if (method := attributes.special(items, "__setitem__")) is not None:
         calls.call_python(cx, method, items, index, item)
     elif not is_a(of, list):
-        _require_not_foreign(items, "changing")
+        _require_not_foreign(cx, items, "changing")
         cx.fail()
     elif is_a(index.type, slice):
         new = calls.call_python(cx, list, item)

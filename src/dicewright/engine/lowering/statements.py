@@ -106,20 +106,21 @@ def _define(node: ast.FunctionDef, cx: Context) -> None:
     if node.decorator_list or not _name_function(cx, node.name, node):
         raise UnsupportedError(
             f"the inner function {node.name}, defined in this way,",
-            "Make it a method, or define it once, outside any if or loop, with no defaults.",
+            "Make it a method, or define it in one place, with no defaults.",
         )
 
 
 def _name_function(cx: Context, name: str, node: source.Routine) -> bool:
     """Bind a name to an inner function for good, if the name can mean nothing else."""
     owner = cx.scope.node
-    if not isinstance(owner, ast.FunctionDef) or cx.node not in owner.body:
+    if not isinstance(owner, ast.FunctionDef):
         return False
     if source.bound_names(*owner.body)[name] > 1 or name in source.parameters(owner):
         return False
     if calls.default_nodes(node):
         return False
     cx.scope.functions[name] = node
+    cx.code.facts.add(cx.scope.variables[name].prefix)
     return True
 
 

@@ -6,7 +6,7 @@ from dicewright.engine.lowering import calls
 from dicewright.engine.lowering.code import Value, truth
 from dicewright.engine.lowering.context import Context
 from dicewright.engine.lowering.image import UNKNOWN
-from dicewright.engine.lowering.problems import UnsupportedError
+from dicewright.engine.lowering.problems import READS_TEXT
 from dicewright.engine.lowering.types import Text
 
 
@@ -16,18 +16,10 @@ def start(cx: Context, text: Value) -> str:
     return known if isinstance(known, str) else getattr(text.type, "start", "")
 
 
-def unreadable() -> UnsupportedError:
-    """The refusal to look into a string."""
-    return UnsupportedError(
-        "reading a string that is not fixed",
-        "Compare numbers or enums. A bot can test how game.asking starts.",
-    )
-
-
 def equal(cx: Context, left: Value, right: Value) -> str:
     """Lower `==` where one side is a Text: false if the two begin differently."""
     if not _part_ways(start(cx, left), start(cx, right)):
-        raise unreadable()
+        cx.fail(READS_TEXT)
     return "0"
 
 
@@ -48,4 +40,4 @@ def call_method(cx: Context, method: Any, text: Value, arguments: list[Value]) -
             return truth(begins.startswith(part))
         if method is str.__contains__ and part in begins:
             return truth(True)
-    raise unreadable()
+    cx.fail(READS_TEXT)

@@ -18,6 +18,9 @@ _SUM_COMPENSATES_INTS = sys.version_info >= (3, 14)
 
 
 def total(items: Iterable[Any], /, start: Any = 0) -> Any:
+    if isinstance(items, (set, frozenset)) and isinstance(start, int):
+        if all(isinstance(item, int) for item in unordered(items)):
+            return total(unordered(items), start)
     result, lost = start, 0.0
     for item in items:
         if _SUM_IS_COMPENSATED and isinstance(result, float):
