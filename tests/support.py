@@ -3,8 +3,9 @@
 import math
 from pathlib import Path
 
-from dicewright import PlayError
-from dicewright.simulation import players, runner
+from dicewright import PlayError, Progress
+from dicewright.simulation import players
+from dicewright.simulation.compiler import Compiler
 from dicewright.simulation.kernel import Kernel, Meter
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.players import Chunk
@@ -34,7 +35,7 @@ def line_marked(file, mark="# here"):
 def side_by_side(game, games, **settings):
     """Yield how each game ends, compiled and interpreted: its state, or what stopped it."""
     kernel = Kernel(Plan.of(game, {"seed": 1, **settings}), Meter)
-    (machine,) = runner.compile_kernel(kernel, 1, runner.Progress())
+    (machine,) = Compiler(Progress()).machines(kernel, 1)
     for number in range(1, games + 1):
         compiled = players.run_compiled(kernel, machine, Chunk(number, 1)).problem or {
             **machine.fields(),

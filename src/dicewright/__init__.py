@@ -22,13 +22,15 @@ from dicewright.rules.options import option
 if TYPE_CHECKING:
     from dicewright.analysis.comparison import Comparison, compare
     from dicewright.analysis.feedback import Analysis, analyze
+    from dicewright.analysis.sweeps import Sweep, sweep
+    from dicewright.analysis.tuning import Tuning, tune
     from dicewright.catalog import load_game
     from dicewright.checking.checks import CheckReport, check
     from dicewright.checking.findings import Finding
     from dicewright.simulation.figures import Figure
+    from dicewright.simulation.progress import Progress
     from dicewright.simulation.rehearsal import Rehearsal
     from dicewright.simulation.results import Interrupted, Simulation, simulate
-    from dicewright.simulation.runner import Progress
     from dicewright.simulation.transcript import Transcript, trace
 
 __version__ = "0.1.0"
@@ -54,7 +56,9 @@ __all__ = [
     "Rehearsal",
     "RuleError",
     "Simulation",
+    "Sweep",
     "Transcript",
+    "Tuning",
     "analyze",
     "array",
     "check",
@@ -65,17 +69,21 @@ __all__ = [
     "per_seat",
     "preset",
     "simulate",
+    "sweep",
     "trace",
+    "tune",
 ]
 
 # Writing a game, or asking for --help, should not wait for NumPy and LLVM.
 _LOADED_ON_USE = {
     "analysis.comparison": ("Comparison", "compare"),
     "analysis.feedback": ("Analysis", "analyze"),
+    "analysis.sweeps": ("Sweep", "sweep"),
+    "analysis.tuning": ("Tuning", "tune"),
     "catalog": ("load_game",),
     "checking.checks": ("CheckReport", "check"),
     "checking.findings": ("Finding",),
-    "simulation.runner": ("Progress",),
+    "simulation.progress": ("Progress",),
     "simulation.figures": ("Figure",),
     "simulation.rehearsal": ("Rehearsal",),
     "simulation.results": ("Interrupted", "Simulation", "simulate"),

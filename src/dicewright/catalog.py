@@ -38,12 +38,15 @@ def load_game(name: GameLike) -> Game:
         raise InputError(f"Expected a game, such as Pig(target=50) or 'pig', not {name!r}.")
     text = os.fspath(name).strip()
     if found := _FILE.fullmatch(text):
-        cls, items = _class_in_file(found[1], spelling.split_items(found[2] or ""))
+        given = spelling.split_items(found[2] or "")
+        cls, items = _class_in_file(found[1], given)
+        source = (found[1], *(item[0] for item in given if item not in items))
     else:
         head, _, tail = text.partition(":")
         cls, items = _built_in(head), spelling.split_items(tail)
+        source = (cls._dw_schema.name,)
     game = _configure(cls, items)
-    game._dw_label = text
+    game._dw_label, game._dw_source = text, source
     return game
 
 
@@ -51,6 +54,33 @@ def label(game: Game) -> str:
     """The name that a game was asked for by, or else one made from its options."""
     changes = ",".join(spell_changes(game._dw_schema.options, game._dw_options))
     return game._dw_label or game._dw_schema.name + (f":{changes}" if changes else "")
+
+
+def has_name(game: Game) -> bool:
+    """Whether `load_game` would understand the game's label."""
+    return bool(game._dw_label) or type(game) in built_in_games().values()
+
+
+class Variation:
+    """A game with some options changed. Its presets, if they are kept, still limit the ranges."""
+
+    def __init__(self, base: Game, changes: Mapping[str, object], *, with_presets: bool) -> None:
+        self._base, self._values = base, base._dw_options | dict(changes)
+        self._presets = base._dw_presets if with_presets else ()
+        implied = {name: each.default for name, each in base._dw_schema.options.items()}
+        for each in self._presets:
+            implied |= each.values
+        head, *items = base._dw_source or (base._dw_schema.name,)
+        items += [each.name for each in self._presets]
+        items += [f"{n}={spelling.spell(v)}" for n, v in self._values.items() if v != implied[n]]
+        self.label = f"{head}:{','.join(items)}" if items else head
+
+    def game(self) -> Game:
+        """Raises InputError if the game refuses these options."""
+        game = _checked(type(self._base), self._values, self._presets)
+        if self._base._dw_source:
+            game._dw_label, game._dw_source = self.label, self._base._dw_source
+        return game
 
 
 def presets_of(game: Game) -> list[Game]:
@@ -70,6 +100,8 @@ def _built_in(name: str) -> type[Game]:
     games = built_in_games()
     if (found := spelling.match(name, games)) is not None:
         return games[found]
+    if "=" in name:
+        raise InputError(f"There is no game {name!r}. Options follow a game's name: GAME:{name}.")
     if os.path.isfile(f"{name}.py"):
         raise InputError(f"There is no built-in game {name!r}. Did you mean the file {name}.py?")
     raise InputError(f"{spelling.unknown(name, games, 'game')} A game of your own is a .py file.")
@@ -114,9 +146,14 @@ def _configure(cls: type[Game], items: Items) -> Game:
             if values.setdefault(name, value) != value:
                 names = " and ".join(other.name for other in presets if name in other.values)
                 raise InputError(f"The presets {names} set {name} differently. Keep one.")
-    game = cls(**values | _settings(schema.options, settings, schema.name))
+    return _checked(cls, values | _settings(schema.options, settings, schema.name), presets)
+
+
+def _checked(cls: type[Game], values: Mapping[str, object], presets: Sequence[Preset]) -> Game:
+    game = cls(**values)
     for each in presets:
         each.check(game._dw_options)
+    game._dw_presets = tuple(presets)
     return game
 
 

@@ -61,6 +61,7 @@ class PlayError(DicewrightError):
         self.seed = seed
         self.number = number
         self.label = ""  # the game's name, where a run has several
+        self.strategies: tuple[str, ...] = ()
 
     @property
     def location(self) -> Location | None:

@@ -1,42 +1,104 @@
-"""`compare`: what did the house rules change?"""
+"""`compare`: what did the house rules change, and which rule did it?"""
 
-from dataclasses import dataclass
-from typing import Unpack
+from dataclasses import dataclass, field, fields
+from typing import Any, Unpack
 
-from dicewright.analysis.feedback import Analysis, analyze_plan
+from dicewright.analysis.feedback import Analysis, Measured, measure
+from dicewright.analysis.grid import Refusal
+from dicewright.analysis.shares import Mix, Mixer, RuleShare
 from dicewright.catalog import GameLike
 from dicewright.errors import InputError
+from dicewright.simulation import commands
+from dicewright.simulation.figures import Figure
 from dicewright.simulation.plan import Plan, Settings
-from dicewright.simulation.results import Result, unless_partial
-from dicewright.simulation.runner import Progress
+from dicewright.simulation.progress import Progress
+from dicewright.simulation.results import Answer, unless_partial
+from dicewright.simulation.runner import Runner
+
+MOST_VARIANTS = 100
 
 
 @dataclass(frozen=True)
-class Comparison(Result):
-    """An analysis of each variant, in order. A partial one may lack the later variants."""
+class Difference:
+    """A later variant's figures minus the first's."""
+
+    label: str
+    gain: Figure | None
+    gain_per_game: Figure | None
+    fall_slope: Figure | None
+    first_loser_wins: Figure | None
+    lead_changes: Figure | None
+    turns: Figure | None
+    rounds: Figure | None
+
+
+@dataclass(frozen=True)
+class Comparison(Answer):
+    """An analysis of each variant, in order. A partial one may lack the later variants.
+
+    From `rules` on, the attributes are for two variants of one game.
+    """
 
     variants: tuple[Analysis, ...]
+    differences: tuple[Difference, ...]
+    unplayed: tuple[str, ...]
     partial: bool
+    command: str
+    rules: tuple[RuleShare, ...] | None = None
+    orders: int | None = None
+    orders_are_sampled: bool = False
+    mixes: tuple[Mix, ...] = field(default=(), repr=False)
+    better_mix: Mix | None = None
+    refused: tuple[Refusal, ...] = ()
 
 
 def compare(
-    *variants: GameLike, progress: Progress | None = None, **settings: Unpack[Settings]
+    *variants: GameLike,
+    shares: bool = True,
+    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> Comparison:
-    """Analyze two or more games with the same settings and seed. `games` counts per variant."""
+    """Analyze two or more games with the same settings and seed. `games` counts per variant.
+
+    Two variants of one game also get each rule's share of the change, unless `shares` is false.
+    """
     if len(variants) == 1 and isinstance(variants[0], list | tuple):
         variants = tuple(variants[0])
     if len(variants) < 2:
         raise InputError("compare needs two games or more, as in: compare lcr lcr:wild")
+    if len(variants) > MOST_VARIANTS:
+        raise InputError(f"compare takes up to {MOST_VARIANTS} games. For more, use sweep.")
     settings["seed"] = Plan.of(variants[0], settings).seed
     plans = [Plan.of(variant, settings) for variant in variants]
-    done: list[Analysis] = []
+    runner, done, partial = Runner(progress), list[Measured](), False
+    of_rules: dict[str, Any] = {}
     try:
         for plan in plans:
-            done.append(analyze_plan(plan, progress))
-            if done[-1].partial:
-                break
+            done.append(measure(runner, plan))
+            if done[-1].analysis.partial:
+                raise KeyboardInterrupt
+        if shares and len(plans) == 2 and type(plans[0].game) is type(plans[1].game):
+            of_rules = Mixer(runner, plans, settings).attribute(*done)
     except KeyboardInterrupt:
         if not done:
             raise
-    partial = len(done) < len(plans) or done[-1].partial
-    return unless_partial(Comparison(tuple(done), partial), partial)
+        partial = True
+    comparison = Comparison(
+        variants=tuple(each.analysis for each in done),
+        differences=tuple(difference(done[0], each) for each in done[1:]),
+        unplayed=tuple(plan.label for plan in plans[len(done) :]),
+        partial=partial,
+        command=commands.reproduce("compare", plans, flags={} if shares else {"shares": False}),
+        **of_rules,
+    )
+    return unless_partial(comparison, partial)
+
+
+def difference(first: Measured, other: Measured) -> Difference:
+    """Taken batch by batch, so the intervals allow for the two runs having the same dice."""
+    before, after = first.estimates, other.estimates
+    changes = {
+        name: (after[name] - before[name]).figure() if name in before and name in after else None
+        for name in (each.name for each in fields(Difference)[1:])
+    }
+    return Difference(other.analysis.label, **changes)

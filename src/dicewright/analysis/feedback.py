@@ -1,25 +1,28 @@
-"""`analyze`: does a game snowball?"""
+"""`analyze`: does a game snowball, and when is it decided?"""
 
-import math
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from typing import Literal, Self, Unpack
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Unpack
 
-from dicewright.analysis.meter import FeedbackMeter
+from dicewright.analysis import curve
+from dicewright.analysis.curve import CurvePoint
+from dicewright.analysis.meter import meter_for
+from dicewright.analysis.samples import SampleGame
+from dicewright.analysis.tally import FeedbackTally
 from dicewright.catalog import GameLike
-from dicewright.rules.game import NOBODY, Game
-from dicewright.simulation import figures, results, runner
+from dicewright.simulation import figures, results
+from dicewright.simulation.batches import Estimate
 from dicewright.simulation.figures import Figure
-from dicewright.simulation.kernel import UNFINISHED, Meter
 from dicewright.simulation.plan import Plan, Settings
-from dicewright.simulation.players import Rows
+from dicewright.simulation.progress import Progress
 from dicewright.simulation.results import Simulation
-from dicewright.simulation.runner import Progress
-from dicewright.simulation.tally import Tally, exact_sum
+from dicewright.simulation.runner import Run, Runner
 
 Verdict = Literal["positive", "negative", "neutral", "unclear"]
 
 NEUTRAL_BAND = 0.005
+PILOT_GAMES = 50
+_FROM_BATCHES = ("gain_per_game", "gain_in_full_rounds", "fall_slope")
 
 
 @dataclass(frozen=True)
@@ -27,31 +30,84 @@ class Analysis(Simulation):
     """A simulation, and its feedback. The figures are None without a standing or a lead."""
 
     has_standing: bool
-    gain: Figure | None
-    verdict: Verdict | None
-    first_loser_wins: Figure | None
+    gain: Figure | None = None
+    verdict: Verdict | None = None
+    gain_per_game: Figure | None = None
+    gain_in_full_rounds: Figure | None = None
+    fall_slope: Figure | None = None
+    first_loser_wins: Figure | None = None
+    lead_changes: Figure | None = None
+    leader_wins: tuple[Figure, ...] | None = field(default=None, repr=False)
+    curve: tuple[CurvePoint, ...] | None = field(default=None, repr=False)
+    samples: tuple[SampleGame, ...] = field(default=(), repr=False)
 
 
 def analyze(
     game: GameLike, *, progress: Progress | None = None, **settings: Unpack[Settings]
 ) -> Analysis:
     """Play a game many times and measure how its leads grow. Takes what `simulate` takes."""
-    analysis = analyze_plan(Plan.of(game, settings), progress)
+    analysis = measure(Runner(progress), Plan.of(game, settings)).analysis
     return results.unless_partial(analysis, analysis.partial)
 
 
-def analyze_plan(plan: Plan, progress: Progress | None) -> Analysis:
-    """The analysis of a plan, partial if Ctrl-C cut it short."""
-    run = runner.run(plan, FeedbackTally, progress)
-    tally = run.tally
-    has_losers = tally.games_with_lead and tally.first_losers
-    return Analysis(
-        **results.summarise(run),
+@dataclass(frozen=True)
+class Measured:
+    """An analysis, and its measures in the form that differences are taken from."""
+
+    analysis: Analysis
+    estimates: Mapping[str, Estimate]
+
+
+def measure(runner: Runner, plan: Plan, stage: Progress | None = None) -> Measured:
+    """Analyze a plan. The result is partial if Ctrl-C cut it short.
+
+    A plan that is one of many in a `stage` is dropped after a few games if none of them ends.
+    """
+    # The first few games, played once more, show how wide the curve's bins should be.
+    first_few = replace(plan, games=min(plan.games, PILOT_GAMES))
+    run = runner.run(first_few, FeedbackTally, meter_for(plan), Progress())
+    width = 1.0
+    if not run.partial and (stage is None or run.tally.total("finished")):
+        width = curve.bin_width(run.tally.typical_lead())
+        run = runner.run(plan, FeedbackTally, meter_for(plan, width), stage)
+    elif stage is not None:
+        stage.played("", plan.games, plan.games)
+    estimates = run.tally.estimates()
+    analysis = Analysis(
+        **results.summarise(run, "analyze"),
         has_standing=plan.game._dw_schema.defines("standing"),
-        gain=(gain := tally.gain()),
-        verdict=verdict(gain, tally.games_with_lead),
-        first_loser_wins=figures.share(tally.comebacks, tally.first_losers) if has_losers else None,
+        **(_feedback(run, estimates, width) if run.tally.games_with_lead else {}),
     )
+    return Measured(analysis, estimates)
+
+
+def measure_whole(runner: Runner, plan: Plan, stage: Progress) -> Measured:
+    """Analyze one plan of many. Ctrl-C loses this one."""
+    measured = measure(runner, plan, stage)
+    if measured.analysis.partial:
+        raise KeyboardInterrupt
+    return measured
+
+
+def _feedback(
+    run: Run[FeedbackTally], estimates: Mapping[str, Estimate], width: float
+) -> dict[str, Any]:
+    tally = run.tally
+    losers, gain = tally.total("first_losers"), tally.gain()
+    finished = tally.total("finished")
+    leader_wins = tuple(
+        figures.share(won, finished) for won in tally.sums["leader_won"] if finished
+    )
+    return {
+        "gain": gain,
+        "verdict": verdict(gain, tally.games_with_lead),
+        **{n: estimates[n].figure() for n in _FROM_BATCHES if n in estimates},
+        "first_loser_wins": figures.share(tally.total("comebacks"), losers) if losers else None,
+        "lead_changes": figures.mean(tally.lead_changes, run.plan.max_turns),
+        "leader_wins": leader_wins or None,
+        "curve": curve.points(tally.sums["curve"], width),
+        "samples": tuple(each.sample(run.plan.game.players) for each in tally.samples),
+    }
 
 
 def verdict(gain: Figure | None, games_with_lead: int) -> Verdict | None:
@@ -65,50 +121,3 @@ def verdict(gain: Figure | None, games_with_lead: int) -> Verdict | None:
     if gain.high < -NEUTRAL_BAND:
         return "negative"
     return "neutral" if gain.low >= -NEUTRAL_BAND and gain.high <= NEUTRAL_BAND else "unclear"
-
-
-@dataclass(frozen=True)
-class FeedbackTally(Tally):
-    """Sums over games of the meter's `growth` and `spread`, and of their products."""
-
-    games_with_lead: int = 0
-    growth: Fraction = Fraction()
-    spread: Fraction = Fraction()
-    growth_squared: Fraction = Fraction()
-    growth_by_spread: Fraction = Fraction()
-    spread_squared: Fraction = Fraction()
-    first_losers: int = 0
-    comebacks: int = 0
-
-    @staticmethod
-    def meter(game: Game) -> type[Meter]:
-        return FeedbackMeter if game._dw_schema.defines("standing") else Meter
-
-    @classmethod
-    def of(cls, rows: Rows) -> Self:
-        if "growth" not in rows:
-            return super().of(rows)
-        growth, spread = rows["growth"], rows["spread"]
-        had_loser = (rows["first_loser"] != NOBODY) & (rows["outcome"] != UNFINISHED)
-        return replace(
-            super().of(rows),
-            games_with_lead=int((spread > 0).sum()),
-            growth=exact_sum(growth),
-            spread=exact_sum(spread),
-            growth_squared=exact_sum(growth * growth),
-            growth_by_spread=exact_sum(growth * spread),
-            spread_squared=exact_sum(spread * spread),
-            first_losers=int(had_loser.sum()),
-            comebacks=int((had_loser & (rows["first_loser"] == rows["outcome"])).sum()),
-        )
-
-    def gain(self) -> Figure | None:
-        """The pooled ratio. Its interval is over games: they are independent, rounds are not."""
-        n = self.games_with_lead
-        if n < 2:
-            return None
-        gain = self.growth / self.spread
-        residuals = self.growth_squared - 2 * gain * self.growth_by_spread
-        residuals += gain**2 * self.spread_squared
-        error = math.sqrt(max(residuals, Fraction()) / self.spread**2 * n / (n - 1))
-        return Figure.around(float(gain), figures.student(n) * error)

@@ -4,72 +4,126 @@ A seat's *lead* is its standing at the start of a round minus the mean of the se
 *change* is its lead at the end of the round, over the same seats, minus that.
 """
 
+from dicewright.analysis.curve import CurveRecorder
+from dicewright.analysis.leaders import LeaderRecorder
+from dicewright.analysis.samples import SampleRecorder
 from dicewright.engine import flow
 from dicewright.rules.game import NOBODY, Game
-from dicewright.simulation.kernel import Column, Meter, column
+from dicewright.simulation.kernel import Column, Meter, MeterMaker, Recorder, column
+from dicewright.simulation.plan import Plan
 
 CANNOT_OVERFLOW = True
 
 
+def meter_for(plan: Plan, bin_width: float = 1.0) -> MeterMaker:
+    """What watches a game for feedback. Without a standing there is nothing to watch."""
+    if not plan.game._dw_schema.defines("standing"):
+        return Meter
+    return lambda players, rows: FeedbackMeter(players, rows, plan.seed, bin_width)
+
+
 class FeedbackMeter(Meter):
-    """For each game: the sums of lead × change and of lead², and the first to be alone in last."""
+    """For each game, sums over its rounds and seats: of lead × change, lead² and lead × fell."""
 
-    COLUMNS = ("growth", "spread", "first_loser")
+    COLUMNS = ("growth", "spread", "falls", "full_growth", "full_spread", "first_loser")
 
-    def __init__(self, players: int, rows: int) -> None:
+    def __init__(self, players: int, rows: int, seed: int, bin_width: float) -> None:
         self.growth = column("d", rows)
         self.spread = column("d", rows)
+        self.falls = column("d", rows)
+        self.full_growth = column("d", rows)  # the same, without a last round that was cut short
+        self.full_spread = column("d", rows)
         self.first_loser = column("q", rows)
+        self.curve = CurveRecorder(bin_width)
+        self.leaders = LeaderRecorder(players, rows, seed)
+        self.samples = SampleRecorder()
         # The first `count` places of these hold the seats that began the round.
         self.seats = column("q", players)
-        self.leads = column("d", players)
-        self.earlier_leads = column("d", players)
+        self.before = column("d", players)
+        self.after = column("d", players)
         self.count = 0
-        self.begin_game()
+        self.begin_game(0)
 
-    def begin_game(self) -> None:
-        self.game_growth = self.game_spread = 0.0
+    def recorders(self) -> list[Recorder]:
+        return [self, self.curve, self.leaders, self.samples]
+
+    def begin_chunk(self) -> None:
+        self.curve.begin_chunk()
+        self.leaders.begin_chunk()
+        self.samples.begin_chunk()
+
+    def begin_game(self, number: int) -> None:
+        self.game_growth = self.game_spread = self.game_falls = 0.0
+        self.game_full_growth = self.game_full_spread = 0.0
         self.game_loser = NOBODY
+        self.round_began = 0
+        self.curve.begin_game(number)
+        self.leaders.begin_game(number)
+        self.samples.begin_game(number)
 
     def begin_round(self, game: Game) -> None:
-        self.count = 0
+        count = 0
         for seat in range(game.players):
             if flow.is_in(game, seat):
-                self.seats[self.count] = seat
-                self.count += 1
-        self._read_leads(game, self.earlier_leads)
+                self.seats[count] = seat
+                self.before[count] = flow.standing(game, seat)
+                count += 1
+        self.count = count
 
-    def end_round(self, game: Game) -> None:
-        self._read_leads(game, self.leads)
-        for place in range(self.count):
-            lead = self.earlier_leads[place]
-            self.game_growth += lead * (self.leads[place] - lead)
-            self.game_spread += lead * lead
-        if self.game_loser == NOBODY:
-            self.game_loser = self._alone_in_last(self.earlier_leads)
-        if self.game_loser == NOBODY:
-            self.game_loser = self._alone_in_last(self.leads)
+    def end_round(self, game: Game, turns: int, is_cut_short: bool) -> None:
+        count = self.count
+        for place in range(count):
+            self.after[place] = flow.standing(game, self.seats[place])
+        self._measure_leads(count)
+        if not is_cut_short:
+            self.game_full_growth, self.game_full_spread = self.game_growth, self.game_spread
+        if self.game_loser == NOBODY and count > 1:
+            self.game_loser = self._alone_in_last(self.before)
+            if self.game_loser == NOBODY:
+                self.game_loser = self._alone_in_last(self.after)
+        self.leaders.note(self.round_began, *self.leaders.first_of(self.seats, self.before, count))
+        self.samples.note_round(self.seats, self.before, self.after, count)
+        self.round_began = turns
 
-    def end_game(self, row: int) -> None:
+    def end_game(self, game: Game, row: int, turns: int) -> None:
         self.growth[row] = self.game_growth
         self.spread[row] = self.game_spread
+        self.falls[row] = self.game_falls
+        self.full_growth[row] = self.game_full_growth
+        self.full_spread[row] = self.game_full_spread
         self.first_loser[row] = self.game_loser
+        if turns:
+            self._note_last_leader(game, turns)
+        self.leaders.end_game(game, row, turns)
+        self.samples.end_game(game)
 
-    def _read_leads(self, game: Game, leads: Column) -> None:
+    def _measure_leads(self, count: int) -> None:
         # Measured from the first seat, so that equal standings give leads of exactly 0.
-        origin = total = 0.0
-        for place in range(self.count):
-            standing = flow.standing(game, self.seats[place])
-            origin = origin if place else standing
-            leads[place] = standing - origin
-            total += standing - origin
-        mean = total / max(self.count, 1)
-        for place in range(self.count):
-            leads[place] -= mean
+        first_before, first_after = self.before[0], self.after[0]
+        mean_before = mean_after = 0.0
+        for place in range(1, count):
+            mean_before += self.before[place] - first_before
+            mean_after += self.after[place] - first_after
+        mean_before /= max(count, 1)
+        mean_after /= max(count, 1)
+        for place in range(count if count > 1 else 0):
+            before, after = self.before[place], self.after[place]
+            lead = before - first_before - mean_before
+            change = after - first_after - mean_after - lead
+            fell = 1.0 if after < before else 0.0
+            self.game_growth += lead * change
+            self.game_spread += lead * lead
+            self.game_falls += lead * fell
+            self.curve.note(lead, change, fell)
 
-    def _alone_in_last(self, leads: Column) -> int:
-        last, tied = 0, self.count < 2
+    def _note_last_leader(self, game: Game, turns: int) -> None:
+        for place in range(self.count):  # uncounted turns may have followed the last round
+            self.after[place] = flow.standing(game, self.seats[place])
+        self.leaders.note(turns, *self.leaders.first_of(self.seats, self.after, self.count))
+
+    def _alone_in_last(self, standings: Column) -> int:
+        last, tied = 0, False
         for place in range(1, self.count):
-            if leads[place] <= leads[last]:
-                last, tied = place, leads[place] == leads[last]
+            if standings[place] <= standings[last]:
+                last, tied = place, standings[place] == standings[last]
         return NOBODY if tied else self.seats[last]

@@ -9,8 +9,8 @@ from dicewright.checking.findings import CHECKS, Finding
 from dicewright.checking.outside import Surroundings
 from dicewright.checking.trial import Trial
 from dicewright.simulation.plan import Count, Plan, Settings
+from dicewright.simulation.progress import Progress
 from dicewright.simulation.results import Result
-from dicewright.simulation.runner import Progress
 
 DEFAULT_GAMES = 10_000
 DEFAULT_SEED = 1

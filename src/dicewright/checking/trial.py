@@ -7,17 +7,18 @@ from dataclasses import replace
 from typing import Any
 
 from dicewright import catalog
-from dicewright.analysis.feedback import FeedbackTally
+from dicewright.analysis.meter import meter_for
 from dicewright.checking.findings import Finding, Replay
 from dicewright.checking.outside import Surroundings
 from dicewright.engine.lowering.problems import USE_A_FIELD, USE_ROLL, Problem, UnsupportedError
 from dicewright.engine.native.machine import Machine
 from dicewright.errors import EndlessTurnError, NoLegalMoveError, PeekError, PlayError
-from dicewright.simulation import players, pool, runner
+from dicewright.simulation import players, pool
+from dicewright.simulation.compiler import Compiler
 from dicewright.simulation.kernel import UNFINISHED, Kernel
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.players import Chunk, Played
-from dicewright.simulation.runner import Progress
+from dicewright.simulation.progress import Progress
 from dicewright.simulation.transcript import show, snapshot
 
 # Budgets are counted in turns, not seconds, so that a seed always checks the same games.
@@ -40,19 +41,19 @@ class Trial:
 
     def __init__(self, plan: Plan, surroundings: Surroundings, progress: Progress) -> None:
         self._plan, self._surroundings, self._progress = plan, surroundings, progress
-        self._kernel = self._new_kernel(plan)
+        self._kernel, self._compiler = self._new_kernel(plan), Compiler(progress)
         self._machine: Machine | None = None
         self.games = self.games_compared = 0
         self.is_complete = False
 
     @staticmethod
     def _new_kernel(plan: Plan) -> Kernel:
-        return Kernel(plan, FeedbackTally.meter(plan.game))
+        return Kernel(plan, meter_for(plan))
 
     def findings(self) -> Iterator[Finding]:
         """Everything found. Play stops at the first game that fails or does not end."""
         try:
-            (self._machine,) = runner.compile_kernel(self._kernel, 1, self._progress)
+            (self._machine,) = self._compiler.machines(self._kernel, 1)
         except UnsupportedError as error:
             yield from self._not_compiled(error.problem)
         try:
@@ -158,7 +159,7 @@ class Trial:
 
         def differences(turns: int) -> list[str]:
             kernel = self._new_kernel(replace(self._plan, max_turns=turns))
-            (machine,) = runner.compile_kernel(kernel, 1, self._progress)
+            (machine,) = self._compiler.machines(kernel, 1)
             theirs = _compiled_ending(kernel, machine, number) or {}
             ours = self._interpreted_ending(kernel, number)[1]
             return [
@@ -199,5 +200,7 @@ def _compiled_ending(kernel: Kernel, machine: Machine | None, number: int) -> di
 
 def _ending(played: Played, fields: dict[str, Any], dice: int) -> dict[str, Any]:
     """All that a game leaves behind."""
-    row = {f"the game's {name}": column.item() for name, column in played.rows.items()}
+    row = {
+        f"the game's {n}": column.item() for n, column in played.rows.items() if column.size == 1
+    }
     return {name: copy.deepcopy(v) for name, v in fields.items()} | row | {"the dice's state": dice}

@@ -17,7 +17,7 @@ from rich.text import Text
 from dicewright.errors import DicewrightError, InterpretedWarning, PlayError
 from dicewright.report import checks
 from dicewright.report.text import replay_command, safe
-from dicewright.simulation.runner import Progress
+from dicewright.simulation.progress import Progress
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 _QUIET_SECONDS = 0.4

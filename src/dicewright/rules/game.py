@@ -12,6 +12,7 @@ from dicewright.errors import DefinitionError, InputError, NoLegalMoveError, Rul
 from dicewright.rules import fields, state
 from dicewright.rules.die import MOST_SIDES_COUNTED, AnyDie, Die, FaceCounts, as_die
 from dicewright.rules.driver import Driver, Stateful
+from dicewright.rules.hooks import Preset
 from dicewright.rules.moves import Moves, in_order
 from dicewright.rules.options import admit_all
 from dicewright.rules.primitives import FILTER, RULES
@@ -38,6 +39,8 @@ class Game(Stateful):
     _dw_options: dict[str, Any]
     _dw_sizes: dict[str, tuple[int, ...]]
     _dw_label: str
+    _dw_source: tuple[str, ...]  # the label's game or file, and any class in that file
+    _dw_presets: tuple[Preset, ...]
     _dw_driver: Driver
     _dw_role: int
     _dw_seat: int
@@ -206,6 +209,8 @@ class Game(Stateful):
             _dw_options=values,
             _dw_sizes={name: field.sizes(values) for name, field in schema.fields.items()},
             _dw_label="",
+            _dw_source=(),
+            _dw_presets=(),
             _dw_driver=Driver(),
             _dw_role=RULES,
             _dw_seat=0,

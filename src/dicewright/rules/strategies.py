@@ -49,7 +49,7 @@ class Strategy:
         values = admit_all(self.options, given, f"The strategy {self.name}")
         changes = ",".join(spell_changes(self.options, values))
         name = f"{self.name}:{changes}" if changes else self.name
-        return Bot(name, functools.partial(self.function, **values))
+        return Bot(name, functools.partial(self.function, **values), self, dict(given))
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,8 @@ class Bot:
 
     name: str
     pick: "functools.partial[Any]"
+    strategy: Strategy
+    given: Mapping[str, object]  # the options that were not left to their defaults
 
 
 def random(game: Any, moves: Moves[Any]) -> Any:

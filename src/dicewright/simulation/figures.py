@@ -49,7 +49,7 @@ def student(samples: int) -> float:
     return Z + sum(term / n**power for power, term in enumerate(terms, 1))
 
 
-def share(hits: int, trials: int) -> Figure:
+def share(hits: float, trials: float) -> Figure:
     """A proportion with Wilson's interval, which stays honest near 0 and 1."""
     centre = (hits + Z**2 / 2) / (trials + Z**2)
     margin = Z * math.sqrt(hits * (trials - hits) / trials + Z**2 / 4) / (trials + Z**2)

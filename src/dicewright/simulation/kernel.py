@@ -1,7 +1,7 @@
 """The loop that plays games. The same text runs compiled and interpreted."""
 
 from array import array
-from collections.abc import MutableSequence
+from collections.abc import Callable, MutableSequence
 from typing import Any, ClassVar
 
 from dicewright.engine import flow
@@ -25,15 +25,27 @@ def column(typecode: str, size: int) -> Column:
     return array(typecode, bytes(8 * size))
 
 
-class Meter(Stateful):
-    """Watches rounds go by, and writes `COLUMNS` for each game. This one measures nothing."""
+class Recorder(Stateful):
+    """Writes a row of its `COLUMNS` for each game, and its `TOTALS` once for a chunk of games."""
 
     COLUMNS: ClassVar[tuple[str, ...]] = ()
+    TOTALS: ClassVar[tuple[str, ...]] = ()
+
+
+class Meter(Recorder):
+    """Watches rounds go by. This one measures nothing."""
 
     def __init__(self, players: int, rows: int) -> None:
         pass
 
-    def begin_game(self) -> None:
+    def recorders(self) -> list[Recorder]:
+        """Itself, and any parts with arrays of their own."""
+        return [self]
+
+    def begin_chunk(self) -> None:
+        """Clear the totals."""
+
+    def begin_game(self, number: int) -> None:
         """A new game has been set up."""
 
     def begin_round(self, game: Game) -> None:
@@ -45,19 +57,22 @@ class Meter(Stateful):
     def end_turn(self, game: Game) -> None:
         """It has been."""
 
-    def end_round(self, game: Game) -> None:
-        """The round has ended."""
+    def end_round(self, game: Game, turns: int, is_cut_short: bool) -> None:
+        """The round has ended, or the game has in the middle of it, after so many turns."""
 
-    def end_game(self, row: int) -> None:
+    def end_game(self, game: Game, row: int, turns: int) -> None:
         """Write this game's row."""
 
 
-class Kernel(Stateful):
+MeterMaker = Callable[[int, int], Meter]
+
+
+class Kernel(Recorder):
     """Plays a chunk of games, and leaves a row for each."""
 
     COLUMNS = ("outcome", "turns", "rounds", "marks_rounds", "had_choices")
 
-    def __init__(self, plan: Plan, meter: type[Meter]) -> None:
+    def __init__(self, plan: Plan, meter: MeterMaker) -> None:
         rows = min(plan.games, LARGEST_CHUNK)
         self.seed = plan.seed
         self.sampler = Sampler(plan.seed, plan.bots)
@@ -75,16 +90,17 @@ class Kernel(Stateful):
     def play(self, first: int, count: int, laps_are_rounds: int) -> int:
         """Play `count` games from number `first`. If one fails, `played` says which."""
         self.played = 0
+        self.meter.begin_chunk()
         for row in range(count):
             self.sampler.stream.start(first + row)
-            self._play_game(row, laps_are_rounds)
+            self._play_game(first + row, row, laps_are_rounds)
             self.played = row + 1
         return count
 
-    def _play_game(self, row: int, laps_are_rounds: int) -> None:
+    def _play_game(self, number: int, row: int, laps_are_rounds: int) -> None:
         game, meter = self.game, self.meter
         flow.start(game)
-        meter.begin_game()
+        meter.begin_game(number)
         turns = uncounted = rounds = 0
         places_round = 0  # how far left of the starting seat the dice are
         in_round = marks_rounds = False
@@ -106,13 +122,13 @@ class Kernel(Stateful):
             if in_round & (lapped if laps_are_rounds else game._dw_round_ended):
                 rounds += 1
                 in_round = False
-                meter.end_round(game)
+                meter.end_round(game, turns, False)
         if in_round:
             rounds += 1
-            meter.end_round(game)
+            meter.end_round(game, turns, True)
         self.outcome[row] = game._dw_winner if game._dw_over else UNFINISHED
         self.turns[row] = turns
         self.rounds[row] = rounds
         self.marks_rounds[row] = int(marks_rounds)
         self.had_choices[row] = int(game._dw_chose)
-        meter.end_game(row)
+        meter.end_game(game, row, turns)

@@ -1,5 +1,6 @@
 """What a run is to play, checked before any of it starts."""
 
+import hashlib
 import os
 import secrets
 from collections.abc import Sequence
@@ -45,6 +46,11 @@ class Plan:
     max_turns: int
     interpret: bool
 
+    @property
+    def label(self) -> str:
+        """The game's name."""
+        return catalog.label(self.game)
+
     @classmethod
     def of(cls, game: GameLike, settings: Settings) -> "Plan":
         """Check what was asked for, and fill in the rest."""
@@ -67,6 +73,11 @@ class Plan:
             max_turns=count("max_turns", DEFAULT_MAX_TURNS, 1, MOST_TURNS),
             interpret=settings.get("interpret", False),
         )
+
+
+def fresh_seed(seed: int, purpose: str) -> int:
+    """A seed that follows from another, and whose games have nothing to do with its games."""
+    return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()) % 10**9
 
 
 def _cores() -> int:

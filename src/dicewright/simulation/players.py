@@ -47,7 +47,7 @@ def interpret(kernel: Kernel, chunk: Chunk) -> Played:
     except (Exception, SystemExit) as error:
         number = chunk.first + kernel.played
         raise PlayError(error, frames.rules_frames(error), kernel.seed, number) from error
-    rows = _rows(kernel, getattr, chunk.count)
+    rows = _rows(kernel, getattr, chunk.first, chunk.count)
     return Played(chunk, chunk.count, rows, time.perf_counter() - started)
 
 
@@ -70,10 +70,17 @@ def run_compiled(kernel: Kernel, machine: Machine, chunk: Chunk) -> Played:
     started = time.perf_counter()
     problem = machine.call(chunk.first, chunk.count, chunk.laps_are_rounds)
     count = machine.attribute(kernel, "played")
-    rows = _rows(kernel, machine.attribute, count) if count else {}
+    if problem and count and any(each.TOTALS for each in kernel.meter.recorders()):
+        # The game that stopped has left a part of itself in the totals.
+        machine.call(chunk.first, count, chunk.laps_are_rounds)
+        count = machine.attribute(kernel, "played")
+    rows = _rows(kernel, machine.attribute, chunk.first, count) if count else {}
     return Played(chunk, count, rows, time.perf_counter() - started, problem)
 
 
-def _rows(kernel: Kernel, read: Callable[[object, str], Any], count: int) -> Rows:
-    owners = (kernel, kernel.meter)
-    return {name: np.array(read(each, name)[:count]) for each in owners for name in each.COLUMNS}
+def _rows(kernel: Kernel, read: Callable[[object, str], Any], first: int, count: int) -> Rows:
+    rows: Rows = {"number": np.arange(first, first + count)}
+    for recorder in (kernel, *kernel.meter.recorders()):
+        rows |= {name: np.array(read(recorder, name)[:count]) for name in recorder.COLUMNS}
+        rows |= {name: np.array(read(recorder, name)) for name in recorder.TOTALS}
+    return rows

@@ -2,22 +2,31 @@
 
 import dataclasses
 import json
+import os
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NoReturn, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, Unpack
 
-from dicewright import catalog, spelling
+from dicewright import spelling
 from dicewright.catalog import GameLike
 from dicewright.rules.game import NOBODY
-from dicewright.simulation import figures, runner
+from dicewright.simulation import commands, fairness, figures
+from dicewright.simulation.fairness import Fairness
 from dicewright.simulation.figures import Figure
 from dicewright.simulation.kernel import UNFINISHED
 from dicewright.simulation.plan import Plan, Settings
-from dicewright.simulation.runner import Progress, Run
+from dicewright.simulation.progress import Progress
+from dicewright.simulation.runner import Run, Runner
 from dicewright.simulation.tally import Tally
 
+if TYPE_CHECKING:
+    import altair
+    import pandas
+
 R = TypeVar("R", bound="Result")
+
+_FEW_UNFINISHED = 0.001
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,34 @@ class Result:
     def to_json(self) -> str:
         """What `--json` prints."""
         return json.dumps(dataclasses.asdict(self), indent=2, allow_nan=False)
+
+
+@dataclass(frozen=True)
+class Answer(Result):
+    """A result that can be charted, tabled and saved. The code for that loads on first use."""
+
+    def chart(self, name: str | None = None) -> "altair.TopLevelMixin":
+        """One of the report's charts by name, or all of them side by side, for Altair."""
+        from dicewright.report import outputs
+
+        return outputs.chart(self, name)
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """The tidy rows of `--csv`, one for each figure. It needs pandas."""
+        from dicewright.report import outputs
+
+        return outputs.frame(self)
+
+    def save(self, path: str | os.PathLike[str], chart: str | None = None) -> None:
+        """Write the report (.html), rows (.csv), JSON (.json), or charts (.svg, .png)."""
+        from dicewright.report import outputs
+
+        outputs.save(self, path, chart)
+
+    def _repr_html_(self) -> str:
+        from dicewright.report import outputs
+
+        return outputs.in_notebook(self)
 
 
 class Interrupted(KeyboardInterrupt):
@@ -58,7 +95,7 @@ class Frozen(dict[str, Any]):
 
 
 @dataclass(frozen=True)
-class Simulation(Result):
+class Simulation(Answer):
     """Who won a run of games, and how long they took."""
 
     game: str
@@ -75,11 +112,19 @@ class Simulation(Result):
     win: tuple[Figure, ...]
     nobody: Figure
     unfinished: Figure
+    seat_bias: Figure | None
+    fairness: Fairness | None
     turns: Figure | None
     rounds: Figure | None
     rounds_are_laps: bool
     length: Mapping[str, float] = field(repr=False)
     length_by_winner: tuple[Mapping[str, float], ...] = field(repr=False)
+    command: str = field(repr=False)
+
+    @property
+    def finishes(self) -> bool:
+        """Whether so few games were cut off that the lengths can be trusted."""
+        return self.unfinished.value <= _FEW_UNFINISHED
 
 
 def simulate(
@@ -90,8 +135,8 @@ def simulate(
     `game` is a Game or a name such as "lcr:players=6". The settings are `games`, `seed`,
     `strategy` (one, or a list by seat), `threads`, `max_turns` and `interpret`.
     """
-    run = runner.run(Plan.of(game, settings), Tally, progress)
-    return unless_partial(Simulation(**summarise(run)), run.partial)
+    run = Runner(progress).run(Plan.of(game, settings), Tally)
+    return unless_partial(Simulation(**summarise(run, "simulate")), run.partial)
 
 
 def unless_partial(result: R, partial: bool) -> R:
@@ -101,7 +146,7 @@ def unless_partial(result: R, partial: bool) -> R:
     return result
 
 
-def summarise(run: Run[Any]) -> dict[str, Any]:
+def summarise(run: Run[Any], verb: str) -> dict[str, Any]:
     """The attributes of a Simulation."""
     plan, tally = run.plan, run.tally
     seats = range(plan.game.players)
@@ -114,9 +159,10 @@ def summarise(run: Run[Any]) -> dict[str, Any]:
             lengths[turns] += games
         if outcome in seats:
             by_winner[outcome][str(turns)] = games / tally.games
+    bias = fairness.seat_bias([outcomes[seat] for seat in seats], tally.games)
     return {
         "game": plan.game._dw_schema.name,
-        "label": catalog.label(plan.game),
+        "label": plan.label,
         "options": Frozen({name: spelling.plain(v) for name, v in plan.game._dw_options.items()}),
         "strategies": tuple(bot.name for bot in plan.bots),
         "had_choices": tally.games_with_choices > 0,
@@ -129,9 +175,12 @@ def summarise(run: Run[Any]) -> dict[str, Any]:
         "win": tuple(figures.share(outcomes[seat], tally.games) for seat in seats),
         "nobody": figures.share(outcomes[NOBODY], tally.games),
         "unfinished": figures.share(outcomes[UNFINISHED], tally.games),
+        "seat_bias": bias,
+        "fairness": fairness.verdict(bias),
         "turns": figures.mean(lengths, plan.max_turns),
         "rounds": figures.mean(tally.rounds, plan.max_turns),
         "rounds_are_laps": run.rounds_are_laps,
         "length": Frozen({str(turns): games / tally.games for turns, games in lengths.items()}),
         "length_by_winner": tuple(map(Frozen, by_winner)),
+        "command": commands.reproduce(verb, [dataclasses.replace(plan, games=tally.games)]),
     }

@@ -9,16 +9,16 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from dicewright import catalog
-from dicewright.engine.lowering import program
 from dicewright.engine.lowering.problems import Problem, UnsupportedError
 from dicewright.engine.native import machine
 from dicewright.engine.native.machine import Machine
-from dicewright.errors import InputError, InterpretedWarning, PlayError, describe
+from dicewright.errors import InterpretedWarning, PlayError
 from dicewright.simulation import players, pool
-from dicewright.simulation.kernel import LARGEST_CHUNK, Kernel
+from dicewright.simulation.compiler import Compiler
+from dicewright.simulation.kernel import LARGEST_CHUNK, Kernel, Meter, MeterMaker
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.players import Chunk, Played
+from dicewright.simulation.progress import Progress, checked
 from dicewright.simulation.tally import Tally
 
 T = TypeVar("T", bound=Tally)
@@ -27,16 +27,8 @@ _CHUNK_SECONDS = 0.02
 _FEW_REPLAYS = 20
 # Tuning takes up to a second and saves about a third, so only longer runs gain by it.
 TUNE_AFTER_SECONDS = 1.0
-
-
-class Progress:
-    """Hears how a run is going. This one tells nobody."""
-
-    def compiling(self, label: str) -> None:
-        """The rules were not in the cache, so the run begins with a wait."""
-
-    def played(self, label: str, games: int, total: int) -> None:
-        """So many games are done."""
+# The cells of a sweep are seldom played again, so there it must pay at once.
+_TUNE_PARTS_AFTER_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
@@ -51,71 +43,76 @@ class Run(Generic[T]):
     rounds_are_laps: bool
 
 
-def compile_kernel(kernel: Kernel, threads: int, progress: Progress) -> list[Machine]:
-    """A machine for each thread, loaded with `kernel.play`. Raises UnsupportedError."""
-    label = kernel.game._dw_schema.name
-    try:
-        lowered = program.lower(kernel.play, kernel.game)
-        tuned = machine.is_tuned_in_cache(lowered)
-        entry = pool.in_background(
-            lambda: machine.load(lowered, lambda: progress.compiling(label), tuned=tuned)
-        )
-    except UnsupportedError:
-        raise
-    except Exception as error:  # The interpreter can still give the right answer.
-        repair = f"This is a fault in Dicewright ({describe(error)[:200]}): please report it."
-        raise UnsupportedError(label, repair) from error
-    return [Machine(lowered, entry) for _ in range(threads)]
+class Runner:
+    """Plays the plans of one command. Rules are compiled once, and warned of once."""
 
+    def __init__(self, progress: Progress | None = None) -> None:
+        self.progress = checked(progress)
+        self.compiler = Compiler(self.progress)
+        self._warned: set[Problem] = set()
 
-def run(plan: Plan, kind: type[T], progress: Progress | None = None) -> Run[T]:
-    """Play a plan and tally it. Raises PlayError, or KeyboardInterrupt if no game was done."""
-    progress = progress or Progress()
-    if not isinstance(progress, Progress):
-        raise InputError("progress must be an instance of a subclass of dicewright.Progress.")
-    games = _Games(plan, Kernel(plan, kind.meter(plan.game)), progress)
-    label = catalog.label(plan.game)
-    tally, partial = kind(), False
-    started = time.perf_counter()
-    try:
-        # Rounds are laps unless some game calls end_round. Only playing can tell, so on the
-        # first such call, which is nearly always in the first game, start again.
-        for laps_are_rounds in (True, False):
-            tally = kind()
-            with closing(games.play(laps_are_rounds)) as chunks:
-                for played in chunks:
-                    if laps_are_rounds and played.rows["marks_rounds"].any():
+    def run(
+        self, plan: Plan, kind: type[T], meter: MeterMaker = Meter, stage: Progress | None = None
+    ) -> Run[T]:
+        """Play a plan and tally it. Raises PlayError, or KeyboardInterrupt if no game was done.
+
+        `stage` hears of the games instead, where this plan is only a part of the work.
+        """
+        patience = TUNE_AFTER_SECONDS if stage is None else _TUNE_PARTS_AFTER_SECONDS
+        games = _Games(self, plan, Kernel(plan, meter), patience)
+        progress, label = stage or self.progress, plan.label
+        tally, partial = kind(), False
+        started = time.perf_counter()
+        try:
+            # Rounds are laps unless some game calls end_round. Only playing can tell, so on the
+            # first such call, which is nearly always in the first game, start again.
+            for laps_are_rounds in (True, False):
+                tally = kind()
+                with closing(games.play(laps_are_rounds)) as chunks:
+                    for played in chunks:
+                        if laps_are_rounds and played.rows["marks_rounds"].any():
+                            break
+                        tally += kind.of(played.rows)  # one step, so Ctrl-C leaves it whole
+                        progress.played(label, tally.games, plan.games)
+                    else:
                         break
-                    tally += kind.of(played.rows)  # one step, so Ctrl-C leaves it whole
-                    progress.played(label, tally.games, plan.games)
-                else:
-                    break
-    except PlayError as error:
-        error.label = label
-        raise
-    except KeyboardInterrupt:
-        if not tally.games:
+        except PlayError as error:
+            error.label, error.strategies = label, tuple(bot.name for bot in plan.bots)
             raise
-        partial = True
-    finally:
-        games.stop()
-    seconds = time.perf_counter() - started - games.seconds_tuning
-    return Run(plan, tally, games.all_compiled, seconds, partial, laps_are_rounds)
+        except KeyboardInterrupt:
+            if not tally.games:
+                raise
+            partial = True
+        finally:
+            games.stop()
+        seconds = time.perf_counter() - started - games.seconds_tuning
+        return Run(plan, tally, games.all_compiled, seconds, partial, laps_are_rounds)
+
+    def warn(self, problem: Problem, consequence: str) -> None:
+        """Say why rules are interpreted."""
+        if problem in self._warned:
+            return
+        self._warned.add(problem)
+        message, place = f"{problem} {consequence}", problem.location
+        if place is None:
+            warnings.warn(message, InterpretedWarning, stacklevel=2)
+        else:
+            warnings.warn_explicit(message, InterpretedWarning, place.file, place.line)
 
 
 class _Games:
     """Yields a plan's games in order, so that results and errors do not depend on threads."""
 
-    def __init__(self, plan: Plan, kernel: Kernel, progress: Progress) -> None:
-        self._plan, self._kernel = plan, kernel
+    def __init__(self, runner: Runner, plan: Plan, kernel: Kernel, tune_after: float) -> None:
+        self._warn, self._plan, self._kernel = runner.warn, plan, kernel
         self._machines: list[Machine] = []
-        self._size = 1
+        self._size, self._tune_after = 1, tune_after
         self.seconds_tuning = 0.0
         if not plan.interpret:
             try:
-                self._machines = compile_kernel(kernel, plan.threads, progress)
+                self._machines = runner.compiler.machines(kernel, plan.threads)
             except UnsupportedError as error:
-                _warn(error.problem, "The rules run interpreted, which is far slower.")
+                self._warn(error.problem, "The rules run interpreted, which is far slower.")
         self.all_compiled = bool(self._machines)
         self._pool = pool.Pool(self._machines)
 
@@ -154,7 +151,7 @@ class _Games:
                 replayed = players.replay(self._kernel, played)
                 if self.all_compiled:
                     self.all_compiled = False
-                    _warn(
+                    self._warn(
                         played.problem, "Games that meet it run interpreted, which is far slower."
                     )
                 yield replayed
@@ -169,7 +166,7 @@ class _Games:
         if self.seconds_tuning or played.seconds < _CHUNK_SECONDS / 4:  # too short to go by
             return
         to_play = self._plan.games - played.chunk.first
-        if to_play * played.seconds / played.count / len(self._machines) < TUNE_AFTER_SECONDS:
+        if to_play * played.seconds / played.count / len(self._machines) < self._tune_after:
             return
         for future in waiting:  # so that no game is played while the clock is stopped
             pool.outcome(future)
@@ -189,12 +186,3 @@ class _Games:
         """Aim at chunks long enough to be efficient, and short enough for progress and Ctrl-C."""
         fitting = int(played.count * _CHUNK_SECONDS / max(played.seconds, 1e-6))
         self._size = max(1, min(fitting, 16 * played.count, LARGEST_CHUNK))
-
-
-def _warn(problem: Problem, consequence: str) -> None:
-    message = f"{problem} {consequence}"
-    if problem.location is None:
-        warnings.warn(message, InterpretedWarning, stacklevel=2)
-    else:
-        place = problem.location
-        warnings.warn_explicit(message, InterpretedWarning, place.file, place.line)

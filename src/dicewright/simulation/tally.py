@@ -2,14 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, fields
-from fractions import Fraction
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import numpy.typing as npt
 
-from dicewright.rules.game import Game
-from dicewright.simulation.kernel import UNFINISHED, Meter
+from dicewright.simulation.kernel import UNFINISHED
 from dicewright.simulation.players import Rows
 
 _DENSE_COUNTS = 1 << 20
@@ -23,11 +21,6 @@ class Tally:
     games_with_choices: int = 0
     endings: Counter[tuple[int, int]] = field(default_factory=Counter)  # by (turns, outcome)
     rounds: Counter[int] = field(default_factory=Counter)  # of finished games
-
-    @staticmethod
-    def meter(game: Game) -> type[Meter]:
-        """What must watch the games for this kind of tally."""
-        return Meter
 
     @classmethod
     def of(cls, rows: Rows) -> Self:
@@ -55,17 +48,3 @@ def counts(values: npt.NDArray[np.int64]) -> Counter[int]:
     else:
         seen, times = np.unique(values, return_counts=True)
     return Counter(dict(zip(seen.tolist(), times.tolist(), strict=True)))
-
-
-def exact_sum(values: npt.NDArray[Any]) -> Fraction:
-    """The sum of up to 2**26 finite floats, with no rounding."""
-    mantissas, exponents = np.frexp(values)
-    lowest = int(exponents.min(initial=0))
-    # Halves of 27 bits add up within a float's 53, so bincount adds them exactly.
-    low, high = np.modf(mantissas * 2.0**26)
-    highs, lows = (np.bincount(exponents - lowest, half) for half in (high, low * 2.0**27))
-    total = sum(
-        ((int(highs[place]) << 27) + int(lows[place])) << place
-        for place in np.flatnonzero((highs != 0) | (lows != 0)).tolist()
-    )
-    return total * Fraction(2) ** (lowest - 53)

@@ -71,7 +71,7 @@ class _Scribe(Driver, Meter):
         self._turns = self._rounds = 0
         self._has_standing = self.game._dw_schema.defines("standing")
 
-    def begin_game(self) -> None:
+    def begin_game(self, number: int) -> None:
         self._note_changes()
 
     def begin_round(self, game: Game) -> None:
@@ -91,16 +91,16 @@ class _Scribe(Driver, Meter):
             self.lines[self._heading] = f"Uncounted,{self.lines[self._heading].partition(',')[2]}"
         self._note_changes()
 
-    def end_round(self, game: Game) -> None:
+    def end_round(self, game: Game, turns: int, is_cut_short: bool) -> None:
         self._rounds += 1
         if self._standings:
             now = (f"Seat {seat + 1} has {flow.standing(game, seat):g}" for seat in self._standings)
             self.lines.append(f"Round {self._rounds} ends: {', '.join(now)}")
 
-    def end_game(self, row: int) -> None:
-        game, turns = self.game, f"{self._turns} turn{'s' * (self._turns != 1)}"
+    def end_game(self, game: Game, row: int, turns: int) -> None:
+        length = f"{turns} turn{'s' * (turns != 1)}"
         winner = "Nobody" if game._dw_winner == NOBODY else f"Seat {game._dw_winner + 1}"
-        self.lines.append(f"{f'{winner} wins' if game._dw_over else 'Unfinished'} after {turns}")
+        self.lines.append(f"{f'{winner} wins' if game._dw_over else 'Unfinished'} after {length}")
 
     def _note_changes(self) -> None:
         before, self._state = self._state, snapshot(self.game)

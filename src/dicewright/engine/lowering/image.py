@@ -1,6 +1,7 @@
 """Python values as words, and the starting contents of compiled code's memory."""
 
 import array
+import copy
 import dataclasses
 import functools
 import inspect
@@ -48,6 +49,12 @@ class Image:
         self._addresses: dict[Hashable, int] = {}
         self._strings = {"": 0}
         self._constants: dict[int, tuple[object, Value]] = {}
+
+    def copy(self) -> "Image":
+        """An image to which more can be written, leaving this one as it is."""
+        made = Image()
+        vars(made).update({name: copy.copy(part) for name, part in vars(self).items()})
+        return made
 
     def reserve(self, key: Hashable, size: int) -> int:
         """The address of `size` words, zero at first, that belong to `key`."""

@@ -1,8 +1,7 @@
 """Where the game's fields and the engine's attributes live in memory."""
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 from dicewright.engine.lowering.image import Image, type_of
 from dicewright.engine.lowering.types import (
@@ -63,33 +62,7 @@ class Layout:
         width = self.attribute(owner, name).read().width
         return self.image.reserve((id(owner), name, width), width)
 
-    def fill(self) -> None:
-        """Write today's options and attributes into the image, once all code is written."""
-        image = self.image
+    def attributes(self) -> Iterator[tuple[object, str, Type, int]]:
+        """The owner, name, type and address of each such attribute that the code uses."""
         for (_, name), (owner, cell) in self._attributes.items():
-            image.write(self.address(owner, name), image.encode(vars(owner)[name], cell.read()))
-        for field, start in self.first_values.items():
-            image.write(self.sizes[field], self.game._dw_sizes[field.name])
-            of = kinds_type(field.kinds)
-            for at, item in _items(field, vars(self.game)[field.name], start, 0):
-                image.write(at, image.encode(item, of))
-
-    def read_field(self, field: Field, words: Sequence[int], at: int = -1, depth: int = 0) -> Any:
-        """A field's value in a memory that compiled code has played on."""
-        at = self.fields[field] if depth == 0 else at
-        if depth == len(field.shape):
-            held = [int(word) for word in words[at : at + span(field, depth)]]
-            return self.image.decode(kinds_type(field.kinds), held)
-        return [
-            self.read_field(field, words, at + index * span(field, depth + 1), depth + 1)
-            for index in range(self.game._dw_sizes[field.name][depth])
-        ]
-
-
-def _items(field: Field, value: Any, at: int, depth: int) -> Iterator[tuple[int, Any]]:
-    if depth == len(field.shape):
-        yield at, value
-        return
-    step = span(field, depth + 1)
-    for index, item in enumerate(value):
-        yield from _items(field, item, at + index * step, depth + 1)
+            yield owner, name, cell.read(), self.address(owner, name)

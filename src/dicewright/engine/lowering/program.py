@@ -2,12 +2,12 @@
 
 import inspect
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dicewright.engine.lowering import calls, functions, numbers
 from dicewright.engine.lowering.code import Unreachable, whole
+from dicewright.engine.lowering.contents import Contents
 from dicewright.engine.lowering.context import Context, Function, Notes
 from dicewright.engine.lowering.image import Image
 from dicewright.engine.lowering.layout import Layout
@@ -28,16 +28,17 @@ class Program:
 
     source: str
     arguments: int
-    layout: Layout
     sites: tuple[Problem, ...]
+    contents: Contents
+    _layout: Layout
+    _owner: object
 
-    @property
-    def settings(self) -> dict[int, int]:
-        """The words that this run's options settle, by address."""
-        return {at: self.layout.image.words[at] for at in sorted(self.layout.settings)}
+    def refilled(self, owner: object) -> "Program":
+        """The same code, for the same method of another object. Raises MisfitError."""
+        return replace(self, contents=Contents(self._layout, self._owner, owner))
 
 
-def lower(method: Callable[..., int], game: Game) -> Program:
+def lower(method: Any, game: Game) -> Program:
     """Lower a bound method that takes and returns ints. Raises UnsupportedError."""
     image, inference = Image(), Inference()
     cx = Context(image, inference, Layout(image, inference, game))
@@ -50,8 +51,9 @@ def lower(method: Callable[..., int], game: Game) -> Program:
             _lower_entry(cx, method, count)
             if not inference.stale:
                 text = functions.text(cx.finished)
-                cx.layout.fill()
-                return Program(text, count, cx.layout, tuple(cx.sites))
+                owner = method.__self__
+                contents = Contents(cx.layout, owner, owner)
+                return Program(text, count, tuple(cx.sites), contents, cx.layout, owner)
     except RecursionError:
         pass
     finally:

@@ -28,7 +28,7 @@ def load(
     def optimise() -> bytes:
         on_compile()
         bitcode = cache.fetch(cache.key(program.source), lambda: _build(program.source))
-        return optimiser.optimise(bitcode, program.settings if tuned else {})
+        return optimiser.optimise(bitcode, program.contents.settings if tuned else {})
 
     with _BUILDING:
         return loader.Entry(cache.fetch(_key(program, tuned), optimise), program.arguments)
@@ -40,7 +40,9 @@ def is_tuned_in_cache(program: Program) -> bool:
 
 
 def _key(program: Program, tuned: bool) -> str:
-    return cache.key(f"{program.source}\nobject code for {program.settings if tuned else 'any'}")
+    return cache.key(
+        f"{program.source}\nobject code for {program.contents.settings if tuned else 'any'}"
+    )
 
 
 @functools.lru_cache(maxsize=32)  # so that a cache which cannot be written costs time only once
@@ -58,7 +60,7 @@ class Machine:
 
     def __init__(self, program: Program, entry: loader.Entry) -> None:
         self.program, self.entry = program, entry
-        image = np.frombuffer(program.layout.image.words, np.int64)
+        image = np.frombuffer(program.contents.image.words, np.int64)
         whole = np.zeros(max(len(image), memory.LEAST_IMAGE) - memory.FIRST_HEADER, np.int64)
         self._words = whole[-memory.FIRST_HEADER :]
         self._words[: len(image)] = image
@@ -77,15 +79,13 @@ class Machine:
 
     def attribute(self, owner: object, name: str) -> Any:
         """An engine object's attribute as compiled code left it. An array is a live view."""
-        layout = self.program.layout
-        of, at = layout.attribute(owner, name).read(), layout.address(owner, name)
+        of, at = self.program.contents.place(owner, name)
         words = self._words[at : at + of.width].tolist()
         if isinstance(of, Buffer):
             view: npt.NDArray[Any] = self._words[words[0] : words[0] + words[1]]
             return view.view(np.float64) if of.item == FLOAT else view
-        return layout.image.decode(of, words)
+        return self.program.contents.image.decode(of, words)
 
     def fields(self) -> dict[str, Any]:
         """The game's fields as compiled code left them."""
-        layout = self.program.layout
-        return {field.name: layout.read_field(field, self._words) for field in layout.fields}  # type: ignore[arg-type]
+        return self.program.contents.read_fields(self._words)  # type: ignore[arg-type]

@@ -1,0 +1,101 @@
+"""The standings of a run's first few games, round by round."""
+
+from dataclasses import dataclass
+
+from dicewright.rules.game import NOBODY, Game
+from dicewright.simulation.kernel import Column, Recorder, column
+from dicewright.simulation.players import Rows
+
+CANNOT_OVERFLOW = True
+
+SAMPLE_GAMES = 4
+_MOST_STANDINGS = 1200
+# A game's block holds a heading, then a round, seat and standing for each entry.
+_ENTRIES, _ROUNDS, _WINNER, _HEADING = range(4)
+_BLOCK = _HEADING + 3 * _MOST_STANDINGS
+
+
+@dataclass(frozen=True)
+class SampleGame:
+    """Each seat's standing at the start and after each round; None while it is out.
+
+    A long game has more `rounds` than `standings` holds.
+    """
+
+    number: int
+    winner: int | None
+    rounds: int
+    standings: tuple[tuple[float | None, ...], ...]
+
+
+class SampleRecorder(Recorder):
+    """Writes down games 1 to SAMPLE_GAMES. This runs inside the compiled loop."""
+
+    TOTALS = ("samples",)
+
+    def __init__(self) -> None:
+        self.samples = column("d", SAMPLE_GAMES * _BLOCK)
+        self.begin_game(0)
+
+    def begin_chunk(self) -> None:
+        for game in range(SAMPLE_GAMES):
+            self.samples[game * _BLOCK + _ENTRIES] = 0.0
+
+    def begin_game(self, number: int) -> None:
+        self.block = (number - 1) * _BLOCK if 1 <= number <= SAMPLE_GAMES else -1
+        self.entries = self.rounds = 0
+        self.is_full = False
+
+    def note_round(self, seats: Column, before: Column, after: Column, count: int) -> None:
+        if self.block < 0:
+            return
+        if self.rounds == 0:
+            self._write(seats, before, count)
+        self.rounds += 1
+        self._write(seats, after, count)
+
+    def _write(self, seats: Column, standings: Column, count: int) -> None:
+        self.is_full |= self.entries + count > _MOST_STANDINGS
+        for place in range(0 if self.is_full else count):
+            at = self.block + _HEADING + 3 * self.entries
+            self.samples[at] = float(self.rounds)
+            self.samples[at + 1] = float(seats[place])
+            self.samples[at + 2] = standings[place]
+            self.entries += 1
+
+    def end_game(self, game: Game) -> None:
+        if self.block >= 0:
+            self.samples[self.block + _ENTRIES] = float(self.entries)
+            self.samples[self.block + _ROUNDS] = float(self.rounds)
+            self.samples[self.block + _WINNER] = float(game._dw_winner)
+
+
+Entries = tuple[tuple[float, float, float], ...]
+
+
+@dataclass(frozen=True)
+class Written:
+    """One game as the recorder left it."""
+
+    number: int
+    winner: int
+    rounds: int
+    entries: Entries
+
+    def sample(self, players: int) -> SampleGame:
+        """The game, by seat."""
+        known = {(int(seat), int(after)): standing for after, seat, standing in self.entries}
+        rounds = range(int(self.entries[-1][0]) + 1)
+        standings = tuple(tuple(known.get((seat, n)) for n in rounds) for seat in range(players))
+        winner = None if self.winner == NOBODY else self.winner
+        return SampleGame(self.number, winner, self.rounds, standings)
+
+
+def written_in(rows: Rows) -> tuple[Written, ...]:
+    """The sample games that one chunk played."""
+    found = []
+    for number, block in enumerate(rows["samples"].reshape(SAMPLE_GAMES, _BLOCK), 1):
+        if size := int(block[_ENTRIES]):
+            entries = tuple(map(tuple, block[_HEADING:].reshape(-1, 3)[:size].tolist()))
+            found.append(Written(number, int(block[_WINNER]), int(block[_ROUNDS]), entries))
+    return tuple(found)

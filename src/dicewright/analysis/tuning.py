@@ -1,0 +1,187 @@
+"""`tune`: which options reach my targets?
+
+The search is successive halving, by thirds: play every combination a little, keep the most
+promising third, and play those three times as long. The winners are then played on fresh dice,
+because the games that chose them flatter them.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from dicewright import spelling
+from dicewright.analysis import targets
+from dicewright.analysis.feedback import Analysis, measure_whole
+from dicewright.analysis.grid import Axes, Grid, Plain, Point, Refusal
+from dicewright.analysis.sweeps import Cell
+from dicewright.analysis.targets import STATUSES, Status, Target
+from dicewright.catalog import GameLike
+from dicewright.simulation import commands
+from dicewright.simulation.figures import Figure
+from dicewright.simulation.plan import Count, Plan, fresh_seed
+from dicewright.simulation.progress import Progress, Stage
+from dicewright.simulation.results import Answer, unless_partial
+from dicewright.simulation.runner import Runner
+
+DEFAULT_TOP = 3
+MOST_TOP = 50
+MOST_CANDIDATES = 5_000
+_THINNING = 3
+_FEWEST_GAMES = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate(Cell):
+    """One of the best rule sets. `statuses` has one for each target, and `status` is the worst."""
+
+    status: Status
+    statuses: tuple[Status, ...]
+    confirmed: bool
+
+
+@dataclass(frozen=True)
+class Tried:
+    """A combination as the search last saw it."""
+
+    values: Mapping[str, Plain]
+    games: int
+    gain: Figure | None
+    turns: Figure | None
+
+
+@dataclass(frozen=True)
+class Tuning(Answer):
+    """The best rule sets, best first. Unless `reached`, they are only the nearest."""
+
+    game: str
+    label: str
+    axes: Mapping[str, tuple[Plain, ...]]
+    seed: int
+    refused: tuple[Refusal, ...]
+    targets: tuple[Target, ...]
+    reached: bool
+    best: tuple[Candidate, ...]
+    baseline: Analysis | None = field(repr=False)
+    tried: tuple[Tried, ...] = field(repr=False)
+    games: int
+    partial: bool
+    command: str
+
+
+def tune(
+    game: GameLike,
+    /,
+    *axes: Axes,
+    target: str | Sequence[str] | None = None,
+    top: Count | None = None,
+    progress: Progress | None = None,
+    **more: Any,
+) -> Tuning:
+    """Search the combinations of some options for those that meet targets, such as "turns<=250".
+
+    Axes and settings are as for `sweep`. `games` is how many confirm each of the `top` winners.
+    """
+    grid = Grid(game, axes, more, MOST_CANDIDATES)
+    wanted = DEFAULT_TOP if top is None else spelling.count("top", top, 1, MOST_TOP)
+    search = _Search(grid, targets.read_all(target, grid.base.game), wanted, Runner(progress))
+    partial = False
+    try:
+        search.run()
+    except KeyboardInterrupt:
+        if not search.leading:
+            raise
+        partial = True
+    best = sorted(search.confirmed or search.leading, key=search.final_rank)[:wanted]
+    flags = {"target": [each.text for each in search.targets]} | ({"top": wanted} if top else {})
+    tuning = Tuning(
+        **grid.describe(),
+        targets=search.targets,
+        reached=best[0].confirmed and best[0].status == "met",
+        best=tuple(best),
+        baseline=search.baseline,
+        tried=tuple(search.tried.values()),
+        games=search.games,
+        partial=partial,
+        command=commands.reproduce("tune", [grid.base], [a.spelt() for a in grid.axes], flags),
+    )
+    return unless_partial(tuning, partial)
+
+
+class _Search:
+    """Whenever Ctrl-C comes, `leading` holds the best that are known."""
+
+    def __init__(self, grid: Grid, wanted: tuple[Target, ...], top: int, runner: Runner) -> None:
+        self.targets, self._grid, self._top, self._runner = wanted, grid, top, runner
+        self.leading: list[Candidate] = []
+        self.confirmed: list[Candidate] = []
+        self.baseline: Analysis | None = None
+        self.tried: dict[tuple[Plain, ...], Tried] = {}
+        self.games = 0
+
+    def run(self) -> None:
+        base, alive = self._grid.base, self._grid.points
+        rungs = self._rungs()
+        total = sum(count * games for count, games in rungs)
+        total += base.games * (min(len(alive), self._top) + 1)
+        stage = Stage(self._runner.progress, f"Searching {len(alive):,} combinations", total)
+        for rung, (count, games) in enumerate(rungs):
+            seed = fresh_seed(base.seed, f"search {rung}")
+            alive = self._ranked(alive[:count], games, seed, stage, is_first=rung == 0)
+        seed = fresh_seed(base.seed, "confirmation")
+        for point in alive[: self._top]:
+            self.confirmed.append(self._play(point, base.games, seed, stage, confirmed=True))
+            self.leading = self.leading or self.confirmed
+        self.baseline = self._analyze(replace(base, seed=seed), stage)
+
+    def _rungs(self) -> list[tuple[int, int]]:
+        """How many combinations each pass plays, and for how many games each."""
+        counts, count, most = [], len(self._grid.points), self._grid.base.games
+        while count > self._top:
+            counts.append(count)
+            count = math.ceil(count / _THINNING)
+        return [
+            (count, min(most, max(most // _THINNING ** (len(counts) - rung), _FEWEST_GAMES)))
+            for rung, count in enumerate(counts)
+        ]
+
+    def _ranked(
+        self, points: list[Point], games: int, seed: int, stage: Stage, *, is_first: bool
+    ) -> list[Point]:
+        leading: list[Candidate] = []
+        ranks = []
+        for point in points:
+            candidate = self._play(point, games, seed, stage, confirmed=False)
+            ranks.append(self._rank(candidate))
+            leading = sorted([*leading, candidate], key=self._rank)[: self._top]
+            self.leading = leading if is_first else self.leading
+        self.leading = leading
+        return [points[at] for at in sorted(range(len(points)), key=lambda at: ranks[at])]
+
+    def _analyze(self, plan: Plan, stage: Stage) -> Analysis:
+        result = measure_whole(self._runner, plan, stage).analysis
+        self.games += result.games
+        return result
+
+    def _play(
+        self, point: Point, games: int, seed: int, stage: Stage, *, confirmed: bool
+    ) -> Candidate:
+        result = self._analyze(replace(point.plan, games=games, seed=seed), stage)
+        key = tuple(point.values.values())
+        self.tried[key] = Tried(point.values, result.games, result.gain, result.turns)
+        statuses = tuple(target.status(result) for target in self.targets)
+        return Candidate(
+            **vars(result),
+            values=point.values,
+            statuses=statuses,
+            status=max(statuses, key=STATUSES.index) if result.finishes else "missed",
+            confirmed=confirmed,
+        )
+
+    def _rank(self, candidate: Candidate) -> tuple[bool, bool, float]:
+        """Lower is better. Few games seldom show a target met, so only a clear miss counts."""
+        surprise = sum(target.surprise(candidate) for target in self.targets)
+        return not candidate.finishes, candidate.status == "missed", surprise
+
+    def final_rank(self, candidate: Candidate) -> tuple[bool, bool, bool, float]:
+        return candidate.status != "met", *self._rank(candidate)

@@ -1,0 +1,56 @@
+"""The command, or the Python call, that gives a result again."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+
+from dicewright import catalog
+from dicewright.rules.strategies import Bot
+from dicewright.simulation.plan import DEFAULT_MAX_TURNS, Plan
+
+
+def reproduce(
+    verb: str,
+    plans: Sequence[Plan],
+    words: Sequence[str] = (),
+    flags: Mapping[str, object] | None = None,
+) -> str:
+    """A command line, unless the game or a bot has no name there.
+
+    `words` follow the games. A flag whose value is a list is repeated.
+    """
+    first = plans[0]
+    given: dict[str, object] = {**(flags or {}), "games": first.games, "seed": first.seed}
+    bots = next((plan.bots for plan in plans if not _has_default_bots(plan)), ())
+    bots = bots[:1] if len({bot.name for bot in bots}) == 1 else bots
+    if bots:
+        given["strategy"] = [_named(first, bot) or _Bare(bot.pick.func.__name__) for bot in bots]
+    if first.max_turns != DEFAULT_MAX_TURNS:
+        given["max_turns"] = first.max_turns
+    if all(catalog.has_name(plan.game) for plan in plans) and all(_named(first, b) for b in bots):
+        line = ["dicewright", verb, *(catalog.label(plan.game) for plan in plans), *words]
+        for name, value in given.items():
+            flag = name.replace("_", "-")
+            for each in value if isinstance(value, list) else [value]:
+                line += [f"--no-{flag}"] if each is False else [f"--{flag}", str(each)]
+        return shlex.join(line)
+    arguments = [*(repr(plan.game) for plan in plans), *map(repr, words)]
+    arguments += [f"{name}={value!r}" for name, value in given.items()]
+    return f"dicewright.{verb}({', '.join(arguments)})"
+
+
+class _Bare(str):
+    """A name that a Python call spells without quotes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def _has_default_bots(plan: Plan) -> bool:
+    default = plan.game._dw_schema.default_strategy
+    return all(bot.pick.func is default.function and bot.name == default.name for bot in plan.bots)
+
+
+def _named(plan: Plan, bot: Bot) -> str:
+    """A bot's name, if the game knows it by that."""
+    known = plan.game._dw_schema.strategies.values()
+    return bot.name if any(each.function is bot.pick.func for each in known) else ""

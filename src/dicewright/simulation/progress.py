@@ -1,0 +1,32 @@
+"""How a run tells whoever is waiting that it is getting on."""
+
+from dicewright.errors import InputError
+
+
+class Progress:
+    """Hears how a run is going. This one tells nobody."""
+
+    def compiling(self, label: str) -> None:
+        """The rules were not in the cache, so the run begins with a wait."""
+
+    def played(self, label: str, games: int, total: int) -> None:
+        """So many games are done."""
+
+
+def checked(progress: Progress | None) -> Progress:
+    """What a caller passed as `progress`."""
+    if not isinstance(progress, Progress | None):
+        raise InputError("progress must be an instance of a subclass of dicewright.Progress.")
+    return progress or Progress()
+
+
+class Stage(Progress):
+    """Reports several runs as one piece of work."""
+
+    def __init__(self, outer: Progress, label: str, total: int) -> None:
+        self._outer, self._label, self._total = outer, label, total
+        self._before = 0
+
+    def played(self, label: str, games: int, total: int) -> None:
+        self._outer.played(self._label, min(self._before + games, self._total), self._total)
+        self._before += games if games == total else 0
