@@ -27,6 +27,10 @@ class DefinitionError(InputError):
     """A game's class, or one of its strategies, is declared wrongly."""
 
 
+class MissingExtraError(DicewrightError, ImportError):
+    """An optional package is needed, and is not installed."""
+
+
 class RuleError(DicewrightError):
     """Rules or a bot did something that no game may do."""
 

@@ -2,21 +2,23 @@
 
 import dataclasses
 import json
+import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import typer
 
-from dicewright import catalog, starter
+from dicewright import catalog, files, spelling, starter
 from dicewright.checking import checks
 from dicewright.cli.terminal import FAILED, REFUSED, Terminal
 from dicewright.description import describe_game
 from dicewright.errors import InputError
 from dicewright.report import checks as check_report
 from dicewright.report import games as game_report
-from dicewright.report import results as result_report
+from dicewright.report import outputs
+from dicewright.report import terminal as result_report
 from dicewright.simulation import transcript
 from dicewright.simulation.plan import Settings
 from dicewright.simulation.results import Interrupted
@@ -64,49 +66,60 @@ def check(game: str, as_json: bool, **flags: Any) -> None:
         raise typer.Exit(FAILED)
 
 
-def trace(game: str, as_json: bool, **flags: Any) -> None:
+def trace(game: str, number: str, flags: Mapping[str, Any]) -> None:
     """`simulate --trace`."""
     terminal = Terminal()
     with terminal.guarding():
-        if as_json:
-            raise InputError("--trace prints a game for people to read. Leave out --json.")
-        played = transcript.trace(game, **flags)
+        if flags["as_json"] or _files(flags):
+            raise InputError(
+                "--trace prints a game for people to read. Leave out --json, --html, --csv and "
+                "--chart."
+            )
+        settings = {name: flags[name] for name in ("seed", "strategy", "max_turns")}
+        played = transcript.trace(game, number=number, **settings)
     terminal.show_plain("\n".join(played.lines))
     if played.error is not None:
         terminal.report_failure(played.error)
         raise typer.Exit(REFUSED)
 
 
-def settings(
-    games: str | None,
-    seed: str | None,
-    strategy: list[str] | None,
-    threads: str | None,
-    max_turns: str | None,
-    interpret: bool,
-) -> Settings:
-    """The flags that `simulate`, `analyze` and `compare` share."""
-    return Settings(
-        games=games,
-        seed=seed,
-        strategy=strategy,
-        threads=threads,
-        max_turns=max_turns,
-        interpret=interpret,
-    )
-
-
-def play(verb: Callable[..., Any], games: list[str], flags: Any, as_json: bool) -> None:
-    """`simulate`, `analyze` or `compare`."""
-    terminal = Terminal(flags["strategy"], flags["max_turns"])
+def answer(
+    verb: Callable[..., Any], words: list[str], flags: Mapping[str, Any], **own: Any
+) -> None:
+    """`simulate`, `analyze`, `compare`, `sweep` or `tune`."""
+    terminal = Terminal(flags["max_turns"])
+    settings = {name: flags[name] for name in Settings.__annotations__}
     with terminal.guarding():
+        wanted = _files(flags)
         try:
-            result = verb(*games, progress=terminal, **flags)
+            result = verb(*words, progress=terminal, **settings, **own)
         except Interrupted as interrupted:
             result = interrupted.result
-    if as_json:
+    if flags["as_json"]:
         terminal.show_plain(result.to_json())
     else:
         terminal.show(result_report.render(result))
+    with terminal.guarding():
+        for path, form, chart in wanted:
+            outputs.write(result, path, form, chart)
+            terminal.note(f"Wrote {path}")
     if result.partial:
         terminal.leave_interrupted()
+
+
+def _files(flags: Mapping[str, Any]) -> list[tuple[Path, str, str | None]]:
+    """Each file asked for, with its format and any chart's name, checked before the work."""
+    wanted: list[tuple[Path, str, str | None]] = [
+        (Path(flags[form]), form, None) for form in ("csv", "html") if flags[form] is not None
+    ]
+    for each in flags["chart"] or ():
+        named = re.fullmatch(r"([A-Za-z]+)=(.+)", each, re.DOTALL)
+        path = Path(named[2] if named else each)
+        name = spelling.look_up(named[1], outputs.CHARTS, "chart") if named else None
+        wanted.append((path, outputs.format_of(path, outputs.PICTURES), name))
+    paths = [path for path, _, _ in wanted]
+    for path in paths:
+        files.require_writable(path)
+        if paths.count(path) > 1:
+            raise InputError(f"{path} is named for two outputs. Give each a file of its own.")
+    return wanted

@@ -6,6 +6,22 @@ from typing import Annotated
 import typer
 
 import dicewright
+from dicewright.cli.flags import (
+    GAME_HELP,
+    Axes,
+    Chart,
+    Csv,
+    GameName,
+    Games,
+    Hinting,
+    Html,
+    Interpret,
+    Json,
+    MaxTurns,
+    Seed,
+    Strategy,
+    Threads,
+)
 
 app = typer.Typer(
     help="A lab for dice games: write the rules once, then see who wins and whether it snowballs.",
@@ -15,32 +31,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-_GAME_HELP = "A built-in name or a .py file, with any presets and options: lcr:wild,players=6"
-
-GameName = Annotated[str, typer.Argument(metavar="GAME", help=_GAME_HELP, show_default=False)]
-Games = Annotated[
-    str | None, typer.Option(metavar="N", help="Games to play: 100,000 unless told. 1e6 works.")
-]
-Seed = Annotated[
-    str | None, typer.Option(metavar="N", help="Repeats a run exactly. Drawn afresh unless told.")
-]
-Strategy = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="NAME",
-        help="The bot, such as hold-at:limit=25. Once for all seats, or once for each seat.",
-    ),
-]
-Threads = Annotated[str | None, typer.Option(metavar="N", help="Threads: one a core unless told.")]
-MaxTurns = Annotated[
-    str | None,
-    typer.Option(metavar="N", help="A longer game is unfinished: 100,000 turns unless told."),
-]
-Interpret = Annotated[
-    bool, typer.Option("--interpret", help="Run as plain Python: the same games, far slower.")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -60,7 +50,7 @@ def _top(
 
 @app.command("games")
 def list_games(
-    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help=_GAME_HELP)] = None,
+    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help=GAME_HELP)] = None,
     as_json: Json = False,
 ) -> None:
     """List the built-in games, or show one game's rules, options, presets and strategies."""
@@ -77,7 +67,7 @@ def new(file: Annotated[Path, typer.Argument(metavar="FILE", help="Such as my_ga
     actions.new(file)
 
 
-@app.command()
+@app.command(cls=Hinting)
 def check(
     game: GameName,
     games: Annotated[
@@ -95,8 +85,9 @@ def check(
     actions.check(game, as_json, games=games, seed=seed, strategy=strategy, max_turns=max_turns)
 
 
-@app.command()
+@app.command(cls=Hinting)
 def simulate(
+    context: typer.Context,
     game: GameName,
     games: Games = None,
     seed: Seed = None,
@@ -108,21 +99,22 @@ def simulate(
         str | None, typer.Option(metavar="N", help="Show only game number N, turn by turn.")
     ] = None,
     as_json: Json = False,
+    html: Html = None,
+    csv: Csv = None,
+    chart: Chart = None,
 ) -> None:
     """Who wins, and how long does it take?"""
     from dicewright.cli import actions
 
     if trace is not None:
-        actions.trace(
-            game, as_json, number=trace, seed=seed, strategy=strategy, max_turns=max_turns
-        )
+        actions.trace(game, trace, context.params)
     else:
-        flags = actions.settings(games, seed, strategy, threads, max_turns, interpret)
-        actions.play(dicewright.simulate, [game], flags, as_json)
+        actions.answer(dicewright.simulate, [game], context.params)
 
 
-@app.command()
+@app.command(cls=Hinting)
 def analyze(
+    context: typer.Context,
     game: GameName,
     games: Games = None,
     seed: Seed = None,
@@ -131,17 +123,23 @@ def analyze(
     max_turns: MaxTurns = None,
     interpret: Interpret = False,
     as_json: Json = False,
+    html: Html = None,
+    csv: Csv = None,
+    chart: Chart = None,
 ) -> None:
-    """Does it snowball?"""
+    """Does it snowball, when is it decided, and are the seats fair?"""
     from dicewright.cli import actions
 
-    flags = actions.settings(games, seed, strategy, threads, max_turns, interpret)
-    actions.play(dicewright.analyze, [game], flags, as_json)
+    actions.answer(dicewright.analyze, [game], context.params)
 
 
-@app.command()
+@app.command(cls=Hinting)
 def compare(
-    variants: Annotated[list[str], typer.Argument(metavar="GAME GAME...", help=_GAME_HELP)],
+    context: typer.Context,
+    variants: Annotated[list[str], typer.Argument(metavar="GAME GAME...", help=GAME_HELP)],
+    shares: Annotated[
+        bool, typer.Option(help="For two variants of one game, find each rule's share.")
+    ] = True,
     games: Games = None,
     seed: Seed = None,
     strategy: Strategy = None,
@@ -149,12 +147,77 @@ def compare(
     max_turns: MaxTurns = None,
     interpret: Interpret = False,
     as_json: Json = False,
+    html: Html = None,
+    csv: Csv = None,
+    chart: Chart = None,
 ) -> None:
-    """What did my house rules change?"""
+    """What did my house rules change, and which rule did it?"""
     from dicewright.cli import actions
 
-    flags = actions.settings(games, seed, strategy, threads, max_turns, interpret)
-    actions.play(dicewright.compare, variants, flags, as_json)
+    actions.answer(dicewright.compare, variants, context.params, shares=shares)
+
+
+@app.command(cls=Hinting, epilog="For instance: dicewright sweep lcr players=2..6 wild")
+def sweep(
+    context: typer.Context,
+    game: GameName,
+    axes: Axes = None,
+    games: Annotated[
+        str | None, typer.Option(metavar="N", help="Games a combination: 20,000 unless told.")
+    ] = None,
+    seed: Seed = None,
+    strategy: Strategy = None,
+    threads: Threads = None,
+    max_turns: MaxTurns = None,
+    interpret: Interpret = False,
+    as_json: Json = False,
+    html: Html = None,
+    csv: Csv = None,
+    chart: Chart = None,
+) -> None:
+    """How do the figures move with some options?"""
+    from dicewright.cli import actions
+
+    actions.answer(dicewright.sweep, [game, *(axes or ())], context.params)
+
+
+@app.command(
+    cls=Hinting,
+    epilog="For instance: dicewright tune liars-dice dice=4..7 comeback=0..2 --target gain=0 "
+    "--target turns=..250",
+)
+def tune(
+    context: typer.Context,
+    game: GameName,
+    axes: Axes = None,
+    target: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="AIM",
+            help="Such as gain=0, turns=..250, 'seat_bias<1%' or fair. Repeat it for several. "
+            "gain=0 unless told.",
+        ),
+    ] = None,
+    top: Annotated[
+        str | None, typer.Option(metavar="N", help="Rule sets to confirm and show: 3 unless told.")
+    ] = None,
+    games: Annotated[
+        str | None, typer.Option(metavar="N", help="Games to confirm each: 100,000 unless told.")
+    ] = None,
+    seed: Seed = None,
+    strategy: Strategy = None,
+    threads: Threads = None,
+    max_turns: MaxTurns = None,
+    interpret: Interpret = False,
+    as_json: Json = False,
+    html: Html = None,
+    csv: Csv = None,
+    chart: Chart = None,
+) -> None:
+    """Which options reach my targets?"""
+    from dicewright.cli import actions
+
+    actions.answer(dicewright.tune, [game, *(axes or ())], context.params, target=target, top=top)
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NoReturn
 
 import rich.progress
@@ -23,13 +23,16 @@ FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 _QUIET_SECONDS = 0.4
 
 
+class _TimeLeft(rich.progress.TimeRemainingColumn):
+    def render(self, task: rich.progress.Task) -> Text:
+        return super().render(task) + " left" if task.time_remaining is not None else Text()
+
+
 class Terminal(Progress):
     """Results go to standard output, and everything else to standard error."""
 
-    def __init__(
-        self, strategies: Sequence[str] | None = None, max_turns: str | None = None
-    ) -> None:
-        self._strategies, self._max_turns = strategies or (), max_turns
+    def __init__(self, max_turns: str | None = None) -> None:
+        self._max_turns = max_turns
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="replace")
@@ -37,9 +40,9 @@ class Terminal(Progress):
         self._err = Console(file=sys.stderr, highlight=False)
         self._bar = rich.progress.Progress(
             rich.progress.TextColumn("{task.description}", markup=False),
-            rich.progress.BarColumn(),
+            rich.progress.BarColumn(bar_width=min(30, self._err.width // 6)),
             rich.progress.TaskProgressColumn(),
-            rich.progress.TimeRemainingColumn(),
+            _TimeLeft(),
             console=self._err,
             transient=True,
             disable=not self._err.is_terminal,
@@ -63,7 +66,9 @@ class Terminal(Progress):
     def _begin(self, description: str, total: int | None) -> None:
         self._stage = description, total is not None
         self._bar.remove_task(self._task)
-        self._task = self._bar.add_task(safe(description).plain, total=total)
+        name = safe(description)
+        name.truncate(max(10, self._err.width * 5 // 6 - 25), overflow="ellipsis")
+        self._task = self._bar.add_task(name.plain, total=total)
 
     def show(self, result: RenderableType) -> None:
         """Print a result."""
@@ -74,6 +79,10 @@ class Terminal(Progress):
         """Print JSON or a transcript, with its lines as they are."""
         self._stop_bar()
         self._out.file.write(safe(text).plain + "\n")
+
+    def note(self, text: str) -> None:
+        """Say something that is no part of the result."""
+        self._err.print(safe(text), soft_wrap=True)
 
     def _stop_bar(self) -> None:
         if self._bar.live.is_started:
@@ -108,7 +117,7 @@ class Terminal(Progress):
         except PlayError as error:
             self.report_failure(error)
             command = replay_command(
-                error.label, self._strategies, error.seed, error.number, self._max_turns
+                error.label, error.strategies, error.seed, error.number, self._max_turns
             )
             self._err.print(safe(f"Replay that game with: {command}"), soft_wrap=True)
             raise typer.Exit(REFUSED) from None

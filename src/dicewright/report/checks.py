@@ -10,7 +10,7 @@ from rich.text import Text
 from dicewright.checking.checks import CheckReport
 from dicewright.checking.findings import CHECKS, Finding
 from dicewright.errors import Location
-from dicewright.report.text import count, listed, replay_command, safe
+from dicewright.report.text import count, listed, replay_command, safe, unbroken
 
 _MARKS = {
     "passed": ("ok     ", "green"),
@@ -44,13 +44,6 @@ def render(report: CheckReport, max_turns: str | None) -> RenderableType:
 def _details(finding: Finding) -> Iterator[Text]:
     yield from source_lines([finding.location] if finding.location else [])
     yield safe(finding.message)
-
-
-def unbroken(text: str) -> Text:
-    """A line to be copied whole, which only the terminal may wrap."""
-    line = safe(text)
-    line.no_wrap, line.overflow = True, "ignore"
-    return line
 
 
 def source_lines(frames: Sequence[Location]) -> Iterator[Text]:

@@ -6,12 +6,11 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Table
 from rich.text import Text
 
-from dicewright.analysis import patterns
-from dicewright.analysis.patterns import Bar
+from dicewright.analysis import lengths
+from dicewright.analysis.lengths import Bar
+from dicewright.report.text import COLOURS
 from dicewright.simulation.results import Simulation
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-_COLOURS = ("#56B4E9", "#E69F00", "#009E73", "#CC79A7", "#0072B2", "#D55E00")
 _NOBODY = "#999999"
 _LONGEST_BAR = 50
 
@@ -20,13 +19,13 @@ class Histogram:
     """Bars are split by winner where the length says something about who won."""
 
     def __init__(self, result: Simulation) -> None:
-        self._bars = patterns.length_bars(result)
+        self._bars = lengths.length_bars(result)
         self._seats = len(result.win)
         self._has_draws = result.nobody.value > 0
         self._by_winner = (
             bool(self._bars)
-            and self._seats <= len(_COLOURS)
-            and patterns.length_tells_winner(self._bars, result.games)
+            and self._seats <= len(COLOURS)
+            and lengths.length_tells_winner(self._bars, result.games)
         )
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
@@ -36,7 +35,7 @@ class Histogram:
         # Without colour, a seat's part of a bar is drawn with its number.
         has_colour = console.color_system is not None and not console.no_color
         marks = [
-            Text(block if has_colour else str(seat + 1), _COLOURS[seat % len(_COLOURS)])
+            Text(block if has_colour else str(seat + 1), COLOURS[seat % len(COLOURS)])
             for seat in range(self._seats)
         ]
         marks.append(Text(block if has_colour else "-", _NOBODY))
@@ -52,7 +51,7 @@ class Histogram:
             if self._by_winner:
                 drawn = _stacked([*bar.by_winner, bar.share - sum(bar.by_winner)], marks, scale)
             else:
-                drawn = _stacked([bar.share], [Text(block, _COLOURS[0])], scale)
+                drawn = _stacked([bar.share], [Text(block, COLOURS[4])], scale)
             table.add_row(label, f"{bar.share:.1%}", drawn)
         yield table
 

@@ -4,18 +4,45 @@ import math
 import re
 import shlex
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from rich.text import Text
 
 from dicewright.simulation.figures import Figure
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+
+_CONTROL = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 _MOST_DECIMALS = 6
 
 
+@dataclass(frozen=True)
+class Entry:
+    """A table's cell: its main text, a fainter rest, and a word that may colour it."""
+
+    main: str
+    faint: str = ""
+    tone: str = ""
+
+
+def plain(text: object) -> str:
+    """Text with its control characters spelt out."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text))
+
+
 def safe(text: object, style: str = "") -> Text:
-    """Text that stays text: it holds no markup, and its control characters are spelt out."""
-    return Text(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text)), style)
+    """Text that stays text in a terminal: it is plain, and holds no markup."""
+    return Text(plain(text), style)
+
+
+def unbroken(text: str) -> Text:
+    """A line to be copied whole, which only the terminal may wrap."""
+    line = safe(text)
+    line.no_wrap, line.overflow = True, "ignore"
+    return line
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -28,33 +55,48 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def estimate(figure: Figure | None, *, percent: bool = False, signed: bool = False) -> Text:
+def estimate(figure: Figure | None, *, percent: bool = False, signed: bool = False) -> Entry:
     """A figure with its interval, to the decimals that the interval supports."""
     if figure is None:
-        return Text("-", "dim")
+        return Entry("", "-")
     scale, unit = (100, "%") if percent else (1, "")
     margin = figure.margin * scale
+    margin = margin if margin > abs(figure.value) * 1e-12 else 0  # what is left is rounding
     decimals = min(max(1 - math.floor(math.log10(margin)), 0), _MOST_DECIMALS) if margin else 2
     value = f"{figure.value * scale:{'+' * signed},.{decimals}f}{unit}"
     if (
         min(figure.value - figure.low, figure.high - figure.value) > 0.8 * figure.margin
         or not margin
     ):
-        return Text.assemble(value, (f" ± {margin:,.{decimals}f}", "dim"))
+        return Entry(value, f" ± {margin:,.{decimals}f}")
     ends = (f"{end * scale:,.{decimals}f}" for end in (figure.low, figure.high))
-    return Text.assemble(value, (f" ({' to '.join(ends)})", "dim"))
+    return Entry(value, f" ({' to '.join(ends)})")
 
 
 def percentage(share: float) -> str:
     """A share in a sentence. A small one does not round to nothing, nor a large one to all."""
     gap = min(abs(share), abs(1 - share))
-    decimals = 1 if gap == 0 or gap >= 0.001 else -math.floor(math.log10(gap * 100))
+    decimals = 1 if gap < 1e-15 or gap >= 0.001 else -math.floor(math.log10(gap * 100))
     return f"{share * 100:.{decimals}f}%"
 
 
-def about(figure: Figure) -> str:
+def rate(gain: Figure) -> str:
+    """A gain in a sentence."""
+    return "+" * (gain.value > 0) + percentage(gain.value)
+
+
+def about(figure: Figure, *, unsigned: bool = False) -> str:
     """A mean in a sentence."""
-    return f"{figure.value:,.0f}" if figure.value >= 20 else f"{figure.value:.1f}"
+    value = abs(figure.value) if unsigned else figure.value
+    return f"{value:,.0f}" if value >= 20 else f"{value:.1f}" if value >= 0.1 else f"{value:.1g}"
+
+
+def number(value: float, *, signed: bool = False) -> str:
+    """A lead, to two digits or to a whole number."""
+    sign = "+" * signed
+    if abs(value) < 1e-9 or 10 <= abs(value) < 1e9:
+        return f"{value:{sign},.0f}" if abs(value) >= 10 else "0"
+    return f"{value:{sign}.2g}"
 
 
 def replay_command(

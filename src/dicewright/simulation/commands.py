@@ -20,7 +20,7 @@ def reproduce(
     """
     first = plans[0]
     given: dict[str, object] = {**(flags or {}), "games": first.games, "seed": first.seed}
-    bots = next((plan.bots for plan in plans if not _has_default_bots(plan)), ())
+    bots = next((plan.bots for plan in plans if not plan.has_default_bots), ())
     bots = bots[:1] if len({bot.name for bot in bots}) == 1 else bots
     if bots:
         given["strategy"] = [_named(first, bot) or _Bare(bot.pick.func.__name__) for bot in bots]
@@ -43,11 +43,6 @@ class _Bare(str):
 
     def __repr__(self) -> str:
         return str(self)
-
-
-def _has_default_bots(plan: Plan) -> bool:
-    default = plan.game._dw_schema.default_strategy
-    return all(bot.pick.func is default.function and bot.name == default.name for bot in plan.bots)
 
 
 def _named(plan: Plan, bot: Bot) -> str:

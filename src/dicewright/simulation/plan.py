@@ -51,6 +51,12 @@ class Plan:
         """The game's name."""
         return catalog.label(self.game)
 
+    @property
+    def has_default_bots(self) -> bool:
+        """Whether the same bots would play if none were named."""
+        default = self.game._dw_schema.default_strategy
+        return all(b.pick.func is default.function and b.name == default.name for b in self.bots)
+
     @classmethod
     def of(cls, game: GameLike, settings: Settings) -> "Plan":
         """Check what was asked for, and fill in the rest."""

@@ -77,7 +77,8 @@ class Runner:
                     else:
                         break
         except PlayError as error:
-            error.label, error.strategies = label, tuple(bot.name for bot in plan.bots)
+            error.label = label
+            error.strategies = () if plan.has_default_bots else tuple(b.name for b in plan.bots)
             raise
         except KeyboardInterrupt:
             if not tally.games:

@@ -1,0 +1,69 @@
+"""The arguments and flags that commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+GAME_HELP = "A built-in name or a .py file, with any presets and options: lcr:wild,players=6"
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP, show_default=False)]
+Games = Annotated[
+    str | None, typer.Option(metavar="N", help="Games to play: 100,000 unless told. 1e6 works.")
+]
+Seed = Annotated[
+    str | None, typer.Option(metavar="N", help="Repeats a run exactly. Drawn afresh unless told.")
+]
+Strategy = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="The bot, such as hold-at:limit=25. Once for all seats, or once for each seat.",
+    ),
+]
+Threads = Annotated[str | None, typer.Option(metavar="N", help="Threads: one a core unless told.")]
+MaxTurns = Annotated[
+    str | None,
+    typer.Option(metavar="N", help="A longer game is unfinished: 100,000 turns unless told."),
+]
+Interpret = Annotated[
+    bool, typer.Option("--interpret", help="Run as plain Python: the same games, far slower.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
+Html = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Also write a report, as one web page.")
+]
+Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a row for each figure.")]
+Chart = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="FILE", help="Also draw the charts, as .svg or .png. For one: curve=FILE.svg"
+    ),
+]
+Axes = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="OPTION=VALUES...",
+        help="A game's or strategy's option, and what to try: dice=4..7, limit=10..30:5, "
+        "wild=ones,none, or its name alone for all its values.",
+        show_default=False,
+    ),
+]
+
+
+class Hinting(TyperCommand):
+    """A command that recognises a game's option in the wrong place."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except Exception as error:
+            message = getattr(error, "message", "")
+            is_flag = hasattr(error, "option_name")
+            if is_flag or ("extra argument" in message and "=" in message):
+                name = getattr(error, "option_name", "OPTION").lstrip("-")
+                error.message = (  # type: ignore[attr-defined]
+                    f"{message}. A game's own option follows its name: GAME:{name}=VALUE"
+                )
+            raise

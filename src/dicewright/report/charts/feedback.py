@@ -1,0 +1,115 @@
+"""Charts of how leads behave: one line for each rule set."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import altair as alt
+
+from dicewright.analysis.feedback import Analysis
+from dicewright.analysis.samples import SampleGame
+from dicewright.report.charts import parts
+from dicewright.report.charts.parts import Plot, datum
+from dicewright.report.text import COLOURS, plain
+
+Named = Sequence[tuple[str, Analysis]]
+
+_PANELS = 4
+
+
+def curves(runs: Named) -> Iterator[Plot]:
+    """What a round does to a seat, by its lead."""
+    points = [(name, point) for name, run in runs for point in run.curve or ()]
+    if not points:
+        return
+    series = parts.by_series([name for name, _ in runs])
+    x = alt.X("lead:Q", title="Lead at the start of a round", axis=alt.Axis(tickCount=7))
+    changes = [datum(point.change, lead=point.lead, series=name) for name, point in points]
+    yield Plot(
+        "curve",
+        "Do leads grow?",
+        "A line that rises to the right snowballs. One that falls pulls players together.",
+        parts.layered(
+            parts.figures(changes, x, parts.measured("Mean change in the lead"), series),
+            parts.level(0),
+        ),
+    )
+    if any(point.falls.value for _, point in points):
+        falls = [datum(point.falls, lead=point.lead, series=name) for name, point in points]
+        y = parts.measured("Chance that the standing falls", "%")
+        yield Plot(
+            "falls",
+            "Who loses ground?",
+            "A real cure levels this line. A refund to those behind leaves it as it was.",
+            parts.layered(parts.figures(falls, x, y, series)),
+        )
+
+
+def decided(runs: Named) -> Iterator[Plot]:
+    """How often the leader at each tenth of a game wins it."""
+    data = [
+        datum(figure, played=tenth / 10, series=name)
+        for name, run in runs
+        for tenth, figure in enumerate(run.leader_wins or (), 1)
+    ]
+    if not data:
+        return
+    axis = alt.Axis(format="%", tickCount=5)
+    x = alt.X(
+        "played:Q", title="Share of the game played", axis=axis, scale=alt.Scale(domain=[0, 1])
+    )
+    y = parts.measured("The leader goes on to win", "%", domain=[0, 1])
+    shares = {1 / len(run.win) for _, run in runs}
+    yield Plot(
+        "decided",
+        "When is the game decided?",
+        "The sooner a line climbs, the more early play counts. Grey dashes mark an equal share.",
+        parts.layered(
+            parts.figures(data, x, y, parts.by_series([name for name, _ in runs])),
+            *map(parts.level, sorted(shares)),
+        ),
+    )
+
+
+def samples(runs: Named) -> Iterator[Plot]:
+    """The first games of each run, whatever happened in them."""
+    each = max(1, _PANELS // len(runs))
+    games = [(name, game) for name, run in runs for game in run.samples[:each]][:_PANELS]
+    if games:
+        panels = [_standings(game, name if len(runs) > 1 else "") for name, game in games]
+        yield Plot(
+            "samples",
+            "A few games",
+            "Each seat's standing, round by round, in the first games played. The winner is bold.",
+            alt.concat(*panels, columns=2, spacing=14),
+        )
+
+
+def _standings(game: SampleGame, name: str) -> Any:
+    data = [
+        {"seat": seat, "round": after, "standing": standing, "won": seat == game.winner}
+        for seat, standings in enumerate(game.standings)
+        for after, standing in enumerate(standings)
+    ]
+    shown = len(game.standings[0]) - 1
+    rounds = "Round" if shown == game.rounds else f"First {shown:,} of {game.rounds:,} rounds"
+    winner = "no winner" if game.winner is None else f"Seat {game.winner + 1} won"
+    small = {"fontSize": 11, "fontWeight": "normal", "limit": parts.WIDTH // 2 + 10}
+    lines = [plain(name)] * bool(name) + [f"Game {game.number}: {winner}"]
+    whole = alt.Axis(tickCount=min(4, max(shown, 1)), format="d")
+
+    def look(kind: Any, other: str | float, winners: str | float) -> Any:
+        scale = alt.Scale(domain=[False, True], range=[other, winners])
+        return kind("won:N", scale=scale, legend=None)
+
+    return (
+        parts.base(data, parts.PANEL_HEIGHT - 10)
+        .mark_line()
+        .encode(
+            x=alt.X("round:Q", title=rounds, axis=whole, scale=alt.Scale(nice=False)),
+            y=alt.Y("standing:Q", title=None, axis=alt.Axis(tickCount=3)),
+            detail="seat:N",
+            color=look(alt.Color, parts.GREY, COLOURS[0]),
+            strokeWidth=look(alt.StrokeWidth, 1, 2.5),
+        )
+        .properties(width=parts.WIDTH // 2 - 10, title=alt.Title(lines, **small))  # type: ignore[arg-type]
+    )

@@ -1,0 +1,90 @@
+"""A result as a file, a chart, a data frame or a notebook's display.
+
+Altair, Jinja2 and pandas are slow to import, so each is loaded by the function that needs it.
+"""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dicewright import files
+from dicewright.errors import InputError, MissingExtraError
+from dicewright.report import rows
+from dicewright.simulation.results import Answer
+
+if TYPE_CHECKING:
+    import altair
+    import pandas
+
+_OF_GAMES = ("curve", "falls", "decided", "length", "seats", "samples")
+CHARTS = {name: name for name in (*_OF_GAMES, "shares", "tradeoff", "gain", "turns")}
+PICTURES = ("svg", "png")
+FORMATS = ("html", "csv", "json", *PICTURES)
+
+
+def chart(result: Answer, name: str | None) -> "altair.TopLevelMixin":
+    """One chart, or all of them on one sheet."""
+    from dicewright.report.charts import gallery
+
+    return gallery.chart(result, name)
+
+
+def frame(result: Answer) -> "pandas.DataFrame":
+    """The tidy rows."""
+    try:
+        import pandas
+    except ImportError:
+        raise MissingExtraError(
+            "to_frame() needs pandas: pip install pandas. Without it, save('rows.csv') writes "
+            "the same rows."
+        ) from None
+    return pandas.DataFrame(list(rows.rows(result)), columns=rows.columns(result))
+
+
+def in_notebook(result: Answer) -> str:
+    """The report, as a part of someone else's page."""
+    from dicewright.report import page
+
+    return page.render(result, whole=False)
+
+
+def format_of(path: Path, allowed: tuple[str, ...] = FORMATS) -> str:
+    """The format that a file's name asks for."""
+    if (wanted := path.suffix.lower().removeprefix(".")) not in allowed:
+        endings = ", ".join(f".{each}" for each in allowed)
+        raise InputError(
+            f"Cannot tell what to write to {path}. End its name with one of {endings}."
+        )
+    return wanted
+
+
+def save(result: Answer, path: str | os.PathLike[str], chart_name: str | None) -> None:
+    """Write a file in the format that its name ends with."""
+    write(
+        result, Path(path), format_of(Path(path), PICTURES if chart_name else FORMATS), chart_name
+    )
+
+
+def write(result: Answer, path: Path, form: str, chart_name: str | None = None) -> None:
+    """Write a file in one of FORMATS."""
+    makers: dict[str, Callable[[], bytes]] = {
+        "html": lambda: _page(result).encode(),
+        "csv": lambda: rows.as_csv(result).encode(),
+        "json": lambda: f"{result.to_json()}\n".encode(),
+    }
+    files.require_writable(path)
+    files.save(path, makers.get(form, lambda: _picture(result, chart_name, form))())
+
+
+def _page(result: Answer) -> str:
+    from dicewright.report import page
+
+    return page.render(result, whole=True)
+
+
+def _picture(result: Answer, name: str | None, form: str) -> bytes:
+    from dicewright.report.charts import drawing
+
+    drawn = chart(result, name)
+    return drawing.png(drawn) if form == "png" else drawing.svg(drawn).encode()

@@ -1,0 +1,51 @@
+"""The report: one HTML file with its charts drawn in. It runs no script and fetches nothing."""
+
+import functools
+import re
+import secrets
+
+import jinja2
+from markupsafe import Markup
+
+from dicewright.analysis.sweeps import Sweep
+from dicewright.report import tables
+from dicewright.report.charts import drawing, gallery
+from dicewright.report.charts.parts import Plot
+from dicewright.report.summary import summarise
+from dicewright.report.text import plain
+from dicewright.simulation.results import Answer
+
+_TAG = re.compile(r"<[^>]*>")
+_ID = re.compile(r'( id="|="url\(#)')
+
+
+def render(result: Answer, *, whole: bool) -> str:
+    """A whole page, or a part to be put in one."""
+    summary = summarise(result)
+    # Several results may share a notebook, and ids must not repeat in one document.
+    prefix = "" if whole else f"r{secrets.token_hex(4)}-"
+    plots = [(plot, _inline(plot, prefix)) for plot in gallery.plots(result)]
+    options = tables.of_options(summary.runs[:1] if isinstance(result, Sweep) else summary.runs)
+    template = _templates().get_template("page.html" if whole else "report.html")
+    return template.render(summary=summary, plots=plots, options=options, whole=whole)
+
+
+def _inline(plot: Plot, prefix: str) -> Markup:
+    """Vega has escaped every text in the picture."""
+
+    def own_ids(tag: re.Match[str]) -> str:
+        return _ID.sub(rf"\g<1>{prefix}{plot.name}-", tag[0])
+
+    return Markup(_TAG.sub(own_ids, drawing.svg(plot.chart)))
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader("dicewright.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: plain(value) if type(value) is str else value,
+    )

@@ -1,0 +1,80 @@
+"""All that is said of a result, whether in a terminal or on a page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from dicewright.analysis.comparison import Comparison
+from dicewright.analysis.feedback import Analysis
+from dicewright.analysis.sweeps import Sweep
+from dicewright.analysis.tuning import Tuning
+from dicewright.report import tables
+from dicewright.report.tables import Table
+from dicewright.report.text import count, listed
+from dicewright.report.words import changes, games, grids, method
+from dicewright.simulation.results import Answer, Simulation
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The first of `words` is the answer. `details` are tables that only a page has room for."""
+
+    title: str
+    runs: Sequence[Simulation]
+    words: list[str]
+    tables: list[Table]
+    method: list[str]
+    command: str
+    partial: bool
+    details: list[Table] = field(default_factory=list)
+    next_steps: list[str] = field(default_factory=list)
+
+    @property
+    def warning(self) -> str:
+        """What must be read before the answer."""
+        played = count(sum(each.games for each in self.runs), "game")
+        return f"Partial result: stopped after {played}." if self.partial else ""
+
+
+def runs_of(result: Answer) -> Sequence[Simulation]:
+    """The runs whose figures a result shows."""
+    if isinstance(result, Comparison):
+        return result.variants
+    if isinstance(result, Sweep):
+        return result.cells
+    if isinstance(result, Tuning):
+        return [*result.best, *filter(None, [result.baseline])]
+    assert isinstance(result, Simulation)
+    return [result]
+
+
+def summarise(result: Answer) -> Summary:
+    """The words, tables and method of any result."""
+    assert isinstance(result, Simulation | Comparison | Sweep | Tuning)
+    runs = runs_of(result)
+    in_full = isinstance(result, Analysis | Comparison)
+    how, details, next_steps = list(method.of_runs(runs)), list[Table](), list[str]()
+    if isinstance(result, Comparison):
+        title = " against ".join(each.label for each in runs[::-1]) if len(runs) == 2 else ""
+        title = title or f"{count(len(runs), 'rule set')} compared"
+        words, shown = changes.of_comparison(result), list(tables.of_comparison(result))
+        how += method.of_shares(result)
+        details += tables.of_mixes(result)
+        details += [table for each in result.variants for table in tables.of_course(each)]
+    elif isinstance(result, Sweep):
+        title = f"{result.label} by {listed(list(result.axes))}"
+        words, shown = grids.of_sweep(result), [tables.of_sweep(result)]
+    elif isinstance(result, Tuning):
+        title = f"Tuning {result.label}"
+        words, shown = grids.of_tuning(result), [tables.of_tuning(result)]
+        how = [*method.of_search(result), *how]
+    elif isinstance(result, Analysis):
+        title = f"Does {result.label} snowball?"
+        words, shown = games.of_analysis(result), [tables.side_by_side(runs)]
+        details, next_steps = list(tables.of_course(result)), games.next_steps(result)
+    else:
+        title = f"Who wins {result.label}?"
+        words, shown = games.of_simulation(result), [tables.side_by_side(runs)]
+    how += method.of_terms(runs, in_full=in_full)
+    return Summary(
+        title, runs, words, shown, how, result.command, result.partial, details, next_steps
+    )

@@ -1,0 +1,124 @@
+"""Results in a terminal."""
+
+import re
+from collections.abc import Iterator
+
+import rich.table
+from rich import box
+from rich.cells import cell_len
+from rich.columns import Columns
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.measure import Measurement
+from rich.text import Text
+
+from dicewright.analysis.feedback import Analysis
+from dicewright.report import tables
+from dicewright.report.histogram import Histogram
+from dicewright.report.summary import summarise
+from dicewright.report.tables import Table
+from dicewright.report.text import Entry, plain, safe, unbroken
+from dicewright.simulation.results import Answer, Simulation
+
+_TONES = {"positive": "yellow", "negative": "cyan", "neutral": "green"}
+_TONES |= {"met": "green", "missed": "yellow"}
+_GAP = 3
+
+
+def render(result: Answer) -> RenderableType:
+    """The answer in words first, then the figures, then how they were got."""
+    summary = summarise(result)
+    answer, *reasons = summary.words
+    parts: list[RenderableType] = [safe(summary.warning, "bold yellow")] * summary.partial
+    parts.append(safe(answer, "bold"))
+    if reasons:
+        parts.append(Group(*map(_bullet, reasons)))
+    parts += map(_Fitted, summary.tables)
+    if isinstance(result, Analysis):
+        if brief := [_Fitted(each) for each in tables.of_course(result, in_brief=True)]:
+            parts.append(Columns(brief, padding=(1, 6)))
+    if isinstance(result, Simulation) and result.length:
+        parts.append(Histogram(result))
+    if summary.next_steps:
+        advice, command = summary.next_steps
+        parts.append(Group(safe(advice), unbroken(f"  {command}")))
+    parts.append(safe("\n".join(summary.method), "dim"))
+    return Group(*(each for part in parts for each in ("", part)))
+
+
+def _bullet(sentence: str) -> RenderableType:
+    grid = rich.table.Table.grid(padding=(0, 1))
+    grid.add_column()
+    grid.add_column(overflow="fold")
+    grid.add_row("-", safe(sentence))
+    return grid
+
+
+def _text(entry: Entry | str) -> Text:
+    if isinstance(entry, str):
+        return safe(entry)
+    return Text.assemble(safe(entry.main, _TONES.get(entry.tone, "")), safe(entry.faint, "dim"))
+
+
+class _Fitted:
+    """A table that is too wide is drawn in parts, so that no figure is broken."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._groups = [[list(map(_text, row)) for row in group] for group in table.groups]
+        rows = [row for group in self._groups for row in group]
+        self._widths = [max(text.cell_len for text in column) for column in zip(*rows, strict=True)]
+        self._heading = [plain(name) for name in table.heading]
+        self._span = _span(list(map(max, self._widths, map(cell_len, self._heading))))
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement(self._span, self._span)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        heading, widths = self._heading, self._widths
+        if self._span > options.max_width:
+            heading = list(map(_wrapped, heading, widths))
+        widths = [
+            max(width, *map(cell_len, name.split("\n")))
+            for width, name in zip(widths, heading, strict=True)
+        ]
+        for number, columns in enumerate(self._parts(widths, options.max_width)):
+            if number:
+                yield ""
+            yield self._drawn(heading, columns)
+
+    def _parts(self, widths: list[int], room: int) -> Iterator[list[int]]:
+        keys = list(range(self._table.keys))
+        part = keys.copy()
+        for column in range(len(keys), len(widths)):
+            if part != keys and _span([widths[each] for each in [*part, column]]) > room:
+                yield part
+                part = keys.copy()
+            part.append(column)
+        yield part
+
+    def _drawn(self, heading: list[str], columns: list[int]) -> rich.table.Table:
+        drawn = rich.table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for column in columns:
+            is_name = column == 0 and self._table.keys == 1
+            drawn.add_column(
+                Text(heading[column]), justify="left" if is_name else "right", overflow="fold"
+            )
+        for group in self._groups:
+            for row in group:
+                drawn.add_row(*(row[column] for column in columns))
+            drawn.add_section()
+        return drawn
+
+
+def _span(widths: list[int]) -> int:
+    return sum(widths) + _GAP * (len(widths) - 1)
+
+
+def _wrapped(name: str, width: int) -> str:
+    """Break a heading after its separators, into lines that are no wider than they need be."""
+    lines = [""]
+    for piece in re.split(r"(?<=[ ,:/_])", name):
+        if lines[-1] and cell_len(lines[-1] + piece.rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(line.rstrip() for line in lines)

@@ -1,0 +1,112 @@
+"""What a sweep or a tuning means."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from dicewright import spelling
+from dicewright.analysis import patterns
+from dicewright.analysis.feedback import Analysis
+from dicewright.analysis.sweeps import Cell, Sweep
+from dicewright.analysis.tuning import Candidate, Tuning
+from dicewright.report.text import about, count, listed, percentage, rate
+from dicewright.report.words import changes, games
+from dicewright.simulation.figures import Figure
+
+
+def setting(cell: Cell) -> str:
+    """`dice=4,comeback=2`."""
+    return ",".join(f"{name}={spelling.spell(value)}" for name, value in cell.values.items())
+
+
+def of_sweep(sweep: Sweep) -> list[str]:
+    """Which figures move, and where they are lowest and highest."""
+    cells = sweep.cells
+    moves = [
+        *_span(cells, "The gain", lambda cell: cell.gain, rate, " a round"),
+        *_span(cells, "The length", lambda cell: cell.turns, about, " turns"),
+    ]
+    if patterns.is_about_one_seat(sweep):
+        seat = patterns.varied_seat(sweep)
+        name = f"Seat {seat + 1}'s chance" if len(cells[0].win) > 1 else "The chance of winning"
+        moves = [*_span(cells, name, lambda c: next(iter(c.win[seat:]), None), _share), *moves]
+    else:
+        moves += _span(cells, "The seat bias", lambda cell: cell.seat_bias, _share)
+    words = moves or [f"No figure of {sweep.label} moves clearly with {listed(list(sweep.axes))}."]
+    if not cells[0].has_standing:
+        words.append(games.feedback(cells[0]))
+    elif len({cell.verdict for cell in cells} - {None, "unclear"}) > 1:
+        if nearest := patterns.nearest_to_neutral(cells):
+            assert nearest.gain is not None
+            words.append(f"Nearest to neutral is {setting(nearest)} ({rate(nearest.gain)}).")
+    return [*words, *_doubts(cells), *changes.table_sizes(cells), *changes.refusals(sweep.refused)]
+
+
+def _share(figure: Figure) -> str:
+    return percentage(figure.value)
+
+
+def _span(
+    cells: Sequence[Cell],
+    name: str,
+    measure: Callable[[Cell], Figure | None],
+    spell: Callable[[Figure], str],
+    unit: str = "",
+) -> Iterator[str]:
+    known = [(figure, cell) for cell in cells if (figure := measure(cell))]
+    if ends := patterns.clear_extremes([figure for figure, _ in known]):
+        (low, at_low), (high, at_high) = (known[end] for end in ends)
+        yield (
+            f"{name} runs from {spell(low)}{unit} at {setting(at_low)} to {spell(high)} at "
+            f"{setting(at_high)}."
+        )
+
+
+def _doubts(cells: Sequence[Cell]) -> Iterator[str]:
+    doubted = [cell for cell in cells if any(games.doubts(cell))]
+    for cell in doubted[:1]:
+        yield from games.doubts(cell)
+    if len(doubted) > 1:
+        yield f"There are such doubts about {count(len(doubted) - 1, 'more combination')}."
+
+
+def of_tuning(tuning: Tuning) -> list[str]:
+    """The best rule set, and whether it meets the targets."""
+    best, wanted = tuning.best[0], listed([target.text for target in tuning.targets])
+    name = setting(best)
+    if not best.confirmed:
+        words = [f"The most promising so far is {name}, which is not confirmed{_figures(best)}."]
+    elif tuning.reached:
+        words = [f"With {name}, {tuning.label} meets {wanted}{_figures(best)}."]
+    elif best.status == "unclear":
+        words = [
+            f"No rule set clearly meets {wanted}. The nearest is {name}{_figures(best)}.",
+            f"It may meet {_with_status(tuning, best, 'unclear')}: more games (--games) will tell.",
+        ]
+    else:
+        missed = _with_status(tuning, best, "missed")
+        words = [
+            f"No rule set found meets {wanted}. The nearest is {name}{_figures(best)}.",
+            f"It misses {missed}. Widen the ranges, vary another option or ease a target."
+            if missed
+            else "Its games do not all finish, so its figures cannot be trusted.",
+        ]
+    if tuning.baseline and (now := _figures(tuning.baseline)):
+        words.append(f"That is against {tuning.label} as it stands{now}.")
+    shown = [*tuning.best, *filter(None, [tuning.baseline])]
+    return [
+        *words,
+        *_doubts(tuning.best),
+        *changes.table_sizes(shown),
+        *changes.refusals(tuning.refused),
+    ]
+
+
+def _with_status(tuning: Tuning, best: Candidate, wanted: str) -> str:
+    pairs = zip(tuning.targets, best.statuses, strict=True)
+    texts = [target.text for target, status in pairs if status == wanted]
+    return listed(texts) if texts else ""
+
+
+def _figures(result: Analysis) -> str:
+    parts = [f"a lead changes by {rate(result.gain)} a round"] if result.gain else []
+    parts += [f"a game takes {about(result.turns)} turns"] if result.turns else []
+    return f": {', and '.join(parts)}" if parts else ""

@@ -1,0 +1,75 @@
+"""How the figures were got, and what their names mean."""
+
+from collections.abc import Iterator, Sequence
+
+from dicewright.analysis.comparison import Comparison
+from dicewright.analysis.tuning import Tuning
+from dicewright.report.text import count, listed
+from dicewright.simulation.results import Simulation
+
+_MOST_NAMED = 4
+
+
+def of_runs(runs: Sequence[Simulation]) -> Iterator[str]:
+    """The games, the seed and who played."""
+    sizes = sorted({each.games for each in runs})
+    played = count(sizes[-1], "game") + " each" * (len(runs) > 1)
+    played = played if len(sizes) == 1 else f"{sizes[0]:,} to {played}"
+    mode = "compiled" if all(each.compiled for each in runs) else "interpreted"
+    seconds = sum(each.seconds for each in runs)
+    yield f"{played}, seed {runs[0].seed}, {mode}, {seconds:.2f} s. Intervals are 95%."
+    bots = list(dict.fromkeys(line_up(each.strategies) for each in runs if each.had_choices))
+    if len(bots) == 1:
+        yield f"Played by {bots[0]}; other play may give other figures."
+    elif len({each.game for each in runs}) == 1 and bots:
+        yield f"Played by {bots[0]}, and so on as the options vary."
+    else:
+        pairs = ((each.label, line_up(each.strategies)) for each in runs if each.had_choices)
+        yield from (f"{label} was played by {names}." for label, names in dict.fromkeys(pairs))
+
+
+def line_up(strategies: Sequence[str]) -> str:
+    """Who sat where."""
+    if len(set(strategies)) == 1:
+        return f"the strategy {strategies[0]}"
+    return ", ".join(f"{name} (Seat {seat})" for seat, name in enumerate(strategies, 1))
+
+
+def of_shares(comparison: Comparison) -> Iterator[str]:
+    """How the change was shared among the rules."""
+    if comparison.mixes and comparison.rules:
+        orders = f"the {count(comparison.orders or 0, 'order')} in which the rules can be added"
+        if comparison.orders_are_sampled:
+            orders = f"a random sample of {comparison.orders} orders of the rules, not all of them"
+        games = max(mix.games for mix in comparison.mixes)
+        yield (
+            f"A rule's share is its mean effect (its Shapley value) over {orders}, from "
+            f"{count(len(comparison.mixes), 'mix', 'mixes')} of {count(games, 'game')}."
+        )
+    if comparison.better_mix:
+        yield f"The better mix was confirmed on seed {comparison.better_mix.seed}."
+
+
+def of_search(tuning: Tuning) -> Iterator[str]:
+    """How the winners were found."""
+    tried = count(len(tuning.tried), "combination")
+    yield f"Searched {tried} in {count(tuning.games, 'game')}, from seed {tuning.seed}."
+    if tuning.best[0].confirmed:
+        yield "The figures shown are from fresh games, played after the winners were chosen."
+
+
+def of_terms(runs: Sequence[Simulation], *, in_full: bool) -> Iterator[str]:
+    """The meaning of the names in the tables."""
+    has_gain = any(getattr(each, "gain", None) for each in runs)
+    if has_gain:
+        yield "Gain is the share by which a lead grows in a round: above 0 snowballs."
+        if laps := list(dict.fromkeys(each.label for each in runs if each.rounds_are_laps)):
+            is_all = all(each.rounds_are_laps for each in runs)
+            which = "" if is_all else f" of {listed(laps[:_MOST_NAMED])}"
+            yield f"A round{which} is a lap of the table to the left; end_round() can mark others."
+    if has_gain and in_full:
+        yield "A lead is a seat's standing minus the mean of the seats still in."
+        yield "Fall slope: how much likelier a standing is to fall, for each unit of lead."
+        yield "First loser: the first seat alone in last place. Even fair games disfavour it."
+    if any(each.seat_bias for each in runs) and (in_full or has_gain):
+        yield "Seat bias is the largest gap between a seat's chance and an equal share."
