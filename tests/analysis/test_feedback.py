@@ -1,33 +1,34 @@
 """Feedback, on games whose true figures are known."""
 
 import math
+from collections import Counter
+from dataclasses import replace
 
 import pytest
 
-from dicewright import Figure, InputError, PlayError, analyze, compare, trace
-from dicewright.analysis.feedback import verdict
-from support import assert_near
+from dicewright import Figure, InterpretedWarning, PlayError, analyze, trace
+from dicewright.analysis import patterns
+from dicewright.analysis.feedback import measure, verdict
+from dicewright.simulation.plan import Plan
+from dicewright.simulation.runner import Runner
+from planted import PLANTED
+from support import assert_near, figures
 
-# A round multiplies the gap between two seats by 1 + pull and adds noise, so the gain is `pull`.
-PLANTED = """
-class Planted(Game):
-    players = 2
-    pull: float = option(0.0)
-    gap: float = 0.0
-    played: int = 0
-
-    def turn(self):
-        self.gap += self.pull * self.gap + (1 if self.roll(2) == 1 else -1)
-        self.played += 1
-        self.end_round()
-        if self.played == 9:
-            self.win(self.gap < 0)
-
-    def standing(self, seat):
-        return 100 + (self.gap if seat == 0 else 0)
-"""
 # A fair walk of nine steps ends against its first step if the other eight sum to -2 or less.
 COMEBACK = sum(math.comb(8, ups) for ups in range(4)) / 2**8
+# It changes sides when it is level after 2, 4, 6 or 8 steps, and then goes on the same way.
+LEAD_CHANGES = sum(math.comb(2 * n, n) / 4**n / 2 for n in range(1, 5))
+RACE = """
+class Race(Game):
+    players = 2
+    score: list[int] = per_seat(0)
+    def turn(self):
+        self.score[self.seat] += self.roll(6)
+        if self.score[self.seat] >= 25:
+            self.win(self.seat)
+    def standing(self, seat):
+        return self.score[seat]
+"""
 
 
 @pytest.mark.parametrize(("pull", "said"), [(0.05, "positive"), (0, "neutral"), (-0.2, "negative")])
@@ -37,18 +38,120 @@ def test_a_planted_gain_is_recovered(game_from, pull, said):
     assert (result.verdict, result.rounds.value) == (said, 9)
 
 
-def test_intervals_cover_the_truth_95_times_in_100(game_from):
-    """Of 400 runs, fewer than 360 or more than 396 cover once in 100,000, for each figure."""
-    walk = game_from(PLANTED)
-    truths = {"gain": 0, "first_loser_wins": COMEBACK, "win": 6 / 11, "turns": 6}
-    covered = dict.fromkeys(truths, 0)
+# Bounds on how many of 400 intervals cover the truth. At 95%, a count is outside once in 100,000.
+COVERING = range(360, 397)
+
+
+def covers(figure, truth):
+    return figure.low <= truth <= figure.high
+
+
+@pytest.mark.parametrize("pull", [0.05, 0, -0.2])
+def test_intervals_cover_a_planted_gain_95_times_in_100(game_from, pull):
+    plan, runner = Plan.of(game_from(PLANTED, items=f"pull={pull}"), {"games": 1000}), Runner()
+    covered = Counter()
     for seed in range(400):
-        fair, sixes = (analyze(g, games=1000, seed=seed, threads=1) for g in (walk, "first-to-six"))
-        seen = [fair.gain, fair.first_loser_wins, sixes.win[0], sixes.turns]
-        for (name, truth), figure in zip(truths.items(), seen, strict=True):
-            covered[name] += figure.low <= truth <= figure.high
-    print(covered)
-    assert all(360 <= times <= 396 for times in covered.values()), covered
+        result = measure(runner, replace(plan, seed=seed, threads=1)).analysis
+        point = max(result.curve[len(result.curve) // 2 + 1 :], key=lambda each: each.seen)
+        covered["gain"] += covers(result.gain, pull)
+        covered["early_gain"] += covers(result.early_gain, pull)
+        covered["gain_per_game"] += covers(result.gain_per_game, 9 * pull)
+        covered["curve"] += covers(point.change, pull * point.lead)
+        if pull == 0:
+            covered["first_loser_wins"] += covers(result.first_loser_wins, COMEBACK)
+            covered["falls"] += covers(point.falls, 1 / 4)
+            covered["fall_slope"] += covers(result.fall_slope, 0)
+            covered["leader_wins"] += covers(result.leader_wins[1], 1 - COMEBACK)
+            covered["lead_changes"] += covers(result.lead_changes, LEAD_CHANGES)
+    print(pull, dict(covered))
+    assert all(times in COVERING for times in covered.values()), covered
+
+
+def test_intervals_cover_chances_and_lengths_95_times_in_100():
+    plan, runner = Plan.of("first-to-six", {"games": 1000, "threads": 1}), Runner()
+    results = [measure(runner, replace(plan, seed=seed)).analysis for seed in range(400)]
+    assert sum(covers(each.win[0], 6 / 11) for each in results) in COVERING
+    assert sum(covers(each.turns, 6) for each in results) in COVERING
+
+
+SCRIPTED = """
+class Scripted(Game):
+    players = 3
+    step: int = 0
+    def turn(self):
+        self.step += 1
+        self.end_round()
+        if self.step == len(SCRIPT) - 1:
+            self.win(1)
+    def standing(self, seat):
+        return SCRIPT[self.step][seat]
+"""
+
+
+@pytest.mark.parametrize("interpret", [False, True])
+def test_the_course_of_a_game_that_is_known_throughout(game_from, interpret):
+    script = [(3, 0, 0), (3, 3, 0), (3, 0, 0), (0, 3, 0), (0, 0, 3), (0, 3, 0)]
+    result = analyze(game_from(f"SCRIPT = {script}", SCRIPTED), games=50, interpret=interpret)
+    # Seat 1 loses the lead for good in the third round. Drawing level changes nothing.
+    assert result.lead_changes.value == 3
+    won = [figure.value for figure in result.leader_wins]
+    assert won[:1] + won[3:] == [0, 0, 0, 1, 1, 0, 0, 1]
+    assert 0 < won[1] == won[2] < 1  # lots are drawn between the two that are level
+    curve = {p.lead: (p.seen / 50, p.change.value, p.falls.value) for p in result.curve}
+    assert curve == {-2: (1, 1, 0), -1: (8, 1.25, 0), 1: (2, -0.5, 0.5), 2: (4, -2.5, 0.75)}
+    assert [(game.number, game.winner) for game in result.samples] == [(n, 1) for n in (1, 2, 3, 4)]
+    assert result.samples[0].standings == tuple(zip(*script, strict=True))
+
+
+def test_a_game_with_more_lead_changes_than_are_kept(game_from):
+    """The lead alternates for 10,000 turns, and stays with the winner for the last 15,000."""
+    game = game_from("""
+        class Seesaw(Game):
+            players = 2
+            step: int = 0
+            def turn(self):
+                self.step += 1
+                self.end_round()
+                if self.step == 25_000:
+                    self.win(1)
+            def standing(self, seat):
+                return self.step % 2 == seat if self.step < 9_900 else seat
+    """)
+    result = analyze(game, games=2)
+    assert result.lead_changes.value == 9_899
+    assert [figure.value for figure in result.leader_wins[3:]] == [1] * 7
+    assert (result.samples[0].rounds, len(result.samples[0].standings[0])) == (25_000, 600)
+
+
+@pytest.mark.parametrize("unit", ["1e-9", "1e9"])
+def test_the_curve_suits_any_size_of_standing(game_from, unit):
+    rules = PLANTED.replace("return 100 +", f"return {unit} *")
+    result = analyze(game_from(rules, items="pull=-0.2"), games=20_000, seed=1)
+    assert 8 < len(result.curve) <= 21
+    for point in result.curve:
+        assert_near(point.change, -0.2 * point.lead, own_error=1e-6 * float(unit))
+
+
+def test_a_game_left_to_the_interpreter_is_counted_once(game_from):
+    rules = PLANTED.replace(
+        "self.played += 1", "self.played += 1 + 0 * (self.roll(300) // 300 << 70)"
+    )
+    with pytest.warns(InterpretedWarning):
+        mixed = analyze(game_from(rules), games=600, seed=1)
+    whole = analyze(mixed.label, games=600, seed=1, interpret=True)
+    assert figures(mixed) == figures(whole)
+
+
+def test_threads_change_no_figure():
+    one, three = (analyze("lcr:players=7", games=60_000, seed=5, threads=n) for n in (1, 3))
+    assert figures(one) == figures(three)
+
+
+def test_a_race_has_a_gain_but_no_early_gain(game_from):
+    result = analyze(game_from(RACE), seed=1)
+    assert (result.verdict, patterns.is_only_late(result)) == ("positive", True)
+    assert_near(result.early_gain, 0)
+    assert not patterns.is_only_late(analyze("liars-dice", games=5000, seed=1))
 
 
 def test_leads_are_taken_over_the_seats_that_began_the_round(game_from):
@@ -77,6 +180,7 @@ def test_leads_are_taken_over_the_seats_that_began_the_round(game_from):
 def test_without_a_standing_or_a_lead_the_figures_are_null(game):
     result = analyze(game, games=50, seed=1, interpret=True)
     assert (result.gain, result.verdict, result.first_loser_wins) == (None, None, None)
+    assert (result.curve, result.leader_wins, result.lead_changes) == (None, None, None)
 
 
 @pytest.mark.parametrize(
@@ -106,11 +210,3 @@ def test_a_standing_must_be_a_number_and_only_look(game_from, start, message):
     with pytest.raises(PlayError, match=message) as caught:
         analyze(game, seed=1)
     assert trace(game, seed=1, number=caught.value.number).error.reason == caught.value.reason
-
-
-def test_compare_is_an_analysis_of_each_with_one_seed():
-    classic, house = compare("liars-dice", "liars-dice:house", games=5000).variants
-    assert classic.seed == house.seed
-    assert house.gain == analyze("liars-dice:house", games=5000, seed=house.seed).gain
-    with pytest.raises(InputError, match="two games or more"):
-        compare("lcr")

@@ -9,12 +9,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dicewright.simulation import figures
-from dicewright.simulation.tally import counts, exact_sum
+from dicewright.simulation.batches import SMALLEST_STEP_BITS, exact_sums
+from dicewright.simulation.fairness import seat_bias
+from dicewright.simulation.tally import counts
 
 
-@given(st.lists(st.floats(allow_nan=False, allow_infinity=False)))
-def test_exact_sum_is_exact(values):
-    assert exact_sum(np.array(values, float)) == sum(map(Fraction, values))
+@given(st.lists(st.tuples(st.floats(allow_nan=False, allow_infinity=False), st.integers(0, 2))))
+def test_exact_sums_are_exact(pairs):
+    values, batches = np.array([v for v, _ in pairs], float), np.array([b for _, b in pairs], int)
+    for batch, total in enumerate(exact_sums(values, batches)):
+        wanted = sum(Fraction(value) for value, own in pairs if own == batch)
+        assert Fraction(total, 2**SMALLEST_STEP_BITS) == wanted
+
+
+@pytest.mark.parametrize("chances", [[0.25] * 4, [0.55, 0.45], [0.3, 0.2, 0.2, 0.2, 0.05]])
+def test_the_seat_bias_is_within_its_interval_95_times_in_100_or_more(chances):
+    """An interval that covers 95% misses 130 times or more in 2,000 once in 500 seeds."""
+    truth = max(abs(chance - sum(chances) / len(chances)) for chance in chances)
+    draws = np.random.default_rng(1).multinomial(3000, [*chances, 0], 2000)
+    biases = [seat_bias(wins[:-1].tolist(), 3000) for wins in draws]
+    assert sum(not bias.low <= truth <= bias.high for bias in biases) < 130
+    assert max(bias.high - bias.low for bias in biases) < 0.05
 
 
 @given(st.lists(st.integers(0, 10**12)))

@@ -72,7 +72,7 @@ def leads_seen(totals: Sums) -> int:
     return int(totals[_SEEN::_SUMS].sum())
 
 
-def points(totals: Sums, width: float) -> tuple[CurvePoint, ...]:
+def points(totals: Sums, width: float, games: int) -> tuple[CurvePoint, ...]:
     """A point for each bin that was seen often enough to have an interval."""
     found, part = [], width / _PARTS
     for sums in totals.reshape(BATCHES, _BINS, _SUMS).transpose(1, 2, 0):
@@ -80,14 +80,19 @@ def points(totals: Sums, width: float) -> tuple[CurvePoint, ...]:
         change, falls = (Estimate.ratio(sums[each], sums[_SEEN]) for each in (_CHANGE, _FELL))
         if change and falls and seen >= figures.FEW_SAMPLES and change.batches >= BATCHES // 5:
             lead = sums[_LEAD].sum() / (seen * _PARTS) * width
-            found.append(CurvePoint(lead, seen, (change * part).figure(), _chance(falls, seen)))
+            chance = _chance(falls, seen, seen * games / leads_seen(totals))
+            found.append(CurvePoint(lead, seen, (change * part).figure(), chance))
     return tuple(found)
 
 
-def _chance(falls: Estimate, seen: int) -> Figure:
-    """Wilson's interval, for as many independent rounds as these linked ones are worth."""
+def _chance(falls: Estimate, seen: int, whole_games: float) -> Figure:
+    """Wilson's interval, for as many independent rounds as these linked ones are worth.
+
+    If all or none fell they show no scatter, and count as the `whole_games` that they would fill.
+    """
     spread = falls.value * (1 - falls.value)
-    worth = min(seen, spread / falls.variance) if falls.variance else falls.batches
+    worth = spread / falls.variance if falls.variance else max(falls.batches, whole_games)
+    worth = min(worth, seen)
     worth *= (figures.Z / figures.student(falls.batches)) ** 2
     share = figures.share(falls.value * worth, worth)
     return Figure(falls.value, min(share.low, falls.value), max(share.high, falls.value))

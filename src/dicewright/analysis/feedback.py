@@ -6,7 +6,7 @@ from typing import Any, Literal, Unpack
 
 from dicewright.analysis import curve
 from dicewright.analysis.curve import CurvePoint
-from dicewright.analysis.meter import meter_for
+from dicewright.analysis.meter import Scale, meter_for
 from dicewright.analysis.samples import SampleGame
 from dicewright.analysis.tally import FeedbackTally
 from dicewright.catalog import GameLike
@@ -22,7 +22,7 @@ Verdict = Literal["positive", "negative", "neutral", "unclear"]
 
 NEUTRAL_BAND = 0.005
 PILOT_GAMES = 50
-_FROM_BATCHES = ("gain_per_game", "gain_in_full_rounds", "fall_slope")
+_FROM_BATCHES = ("gain_per_game", "early_gain", "fall_slope")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ class Analysis(Simulation):
     gain: Figure | None = None
     verdict: Verdict | None = None
     gain_per_game: Figure | None = None
-    gain_in_full_rounds: Figure | None = None
+    early_gain: Figure | None = None
+    early_rounds: int | None = None
     fall_slope: Figure | None = None
     first_loser_wins: Figure | None = None
     lead_changes: Figure | None = None
@@ -63,20 +64,20 @@ def measure(runner: Runner, plan: Plan, stage: Progress | None = None) -> Measur
 
     A plan that is one of many in a `stage` is dropped after a few games if none of them ends.
     """
-    # The first few games, played once more, show how wide the curve's bins should be.
+    # The first few games, played once more, show the meter what to expect.
     first_few = replace(plan, games=min(plan.games, PILOT_GAMES))
     run = runner.run(first_few, FeedbackTally, meter_for(plan), Progress())
-    width = 1.0
+    scale = Scale()
     if not run.partial and (stage is None or run.tally.total("finished")):
-        width = curve.bin_width(run.tally.typical_lead())
-        run = runner.run(plan, FeedbackTally, meter_for(plan, width), stage)
+        scale = run.tally.scale()
+        run = runner.run(plan, FeedbackTally, meter_for(plan, scale), stage)
     elif stage is not None:
         stage.played("", plan.games, plan.games)
     estimates = run.tally.estimates()
     analysis = Analysis(
         **results.summarise(run, "analyze"),
         has_standing=plan.game._dw_schema.defines("standing"),
-        **(_feedback(run, estimates, width) if run.tally.games_with_lead else {}),
+        **(_feedback(run, estimates, scale) if run.tally.games_with_lead else {}),
     )
     return Measured(analysis, estimates)
 
@@ -90,7 +91,7 @@ def measure_whole(runner: Runner, plan: Plan, stage: Progress) -> Measured:
 
 
 def _feedback(
-    run: Run[FeedbackTally], estimates: Mapping[str, Estimate], width: float
+    run: Run[FeedbackTally], estimates: Mapping[str, Estimate], scale: Scale
 ) -> dict[str, Any]:
     tally = run.tally
     losers, gain = tally.total("first_losers"), tally.gain()
@@ -102,10 +103,11 @@ def _feedback(
         "gain": gain,
         "verdict": verdict(gain, tally.games_with_lead),
         **{n: estimates[n].figure() for n in _FROM_BATCHES if n in estimates},
+        "early_rounds": scale.early_rounds if "early_gain" in estimates else None,
         "first_loser_wins": figures.share(tally.total("comebacks"), losers) if losers else None,
         "lead_changes": figures.mean(tally.lead_changes, run.plan.max_turns),
         "leader_wins": leader_wins or None,
-        "curve": curve.points(tally.sums["curve"], width),
+        "curve": curve.points(tally.sums["curve"], scale.bin_width, tally.games),
         "samples": tuple(each.sample(run.plan.game.players) for each in tally.samples),
     }
 

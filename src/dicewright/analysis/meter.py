@@ -4,6 +4,8 @@ A seat's *lead* is its standing at the start of a round minus the mean of the se
 *change* is its lead at the end of the round, over the same seats, minus that.
 """
 
+from dataclasses import dataclass
+
 from dicewright.analysis.curve import CurveRecorder
 from dicewright.analysis.leaders import LeaderRecorder
 from dicewright.analysis.samples import SampleRecorder
@@ -15,26 +17,35 @@ from dicewright.simulation.plan import Plan
 CANNOT_OVERFLOW = True
 
 
-def meter_for(plan: Plan, bin_width: float = 1.0) -> MeterMaker:
+@dataclass(frozen=True)
+class Scale:
+    """What the meter must know of a game beforehand: the size of its leads, and its length."""
+
+    bin_width: float = 1.0
+    early_rounds: int = 0
+
+
+def meter_for(plan: Plan, scale: Scale | None = None) -> MeterMaker:
     """What watches a game for feedback. Without a standing there is nothing to watch."""
     if not plan.game._dw_schema.defines("standing"):
         return Meter
-    return lambda players, rows: FeedbackMeter(players, rows, plan.seed, bin_width)
+    return lambda players, rows: FeedbackMeter(players, rows, plan.seed, scale or Scale())
 
 
 class FeedbackMeter(Meter):
     """For each game, sums over its rounds and seats: of lead × change, lead² and lead × fell."""
 
-    COLUMNS = ("growth", "spread", "falls", "full_growth", "full_spread", "first_loser")
+    COLUMNS = ("growth", "spread", "falls", "early_growth", "early_spread", "first_loser")
 
-    def __init__(self, players: int, rows: int, seed: int, bin_width: float) -> None:
+    def __init__(self, players: int, rows: int, seed: int, scale: Scale) -> None:
         self.growth = column("d", rows)
         self.spread = column("d", rows)
         self.falls = column("d", rows)
-        self.full_growth = column("d", rows)  # the same, without a last round that was cut short
-        self.full_spread = column("d", rows)
+        self.early_growth = column("d", rows)  # the same, over the early rounds
+        self.early_spread = column("d", rows)
         self.first_loser = column("q", rows)
-        self.curve = CurveRecorder(bin_width)
+        self.early_rounds = scale.early_rounds
+        self.curve = CurveRecorder(scale.bin_width)
         self.leaders = LeaderRecorder(players, rows, seed)
         self.samples = SampleRecorder()
         # The first `count` places of these hold the seats that began the round.
@@ -54,9 +65,9 @@ class FeedbackMeter(Meter):
 
     def begin_game(self, number: int) -> None:
         self.game_growth = self.game_spread = self.game_falls = 0.0
-        self.game_full_growth = self.game_full_spread = 0.0
+        self.game_early_growth = self.game_early_spread = 0.0
         self.game_loser = NOBODY
-        self.round_began = 0
+        self.rounds = self.round_began = 0
         self.curve.begin_game(number)
         self.leaders.begin_game(number)
         self.samples.begin_game(number)
@@ -70,13 +81,14 @@ class FeedbackMeter(Meter):
                 count += 1
         self.count = count
 
-    def end_round(self, game: Game, turns: int, is_cut_short: bool) -> None:
+    def end_round(self, game: Game, turns: int) -> None:
         count = self.count
         for place in range(count):
             self.after[place] = flow.standing(game, self.seats[place])
         self._measure_leads(count)
-        if not is_cut_short:
-            self.game_full_growth, self.game_full_spread = self.game_growth, self.game_spread
+        self.rounds += 1
+        if self.rounds <= self.early_rounds:
+            self.game_early_growth, self.game_early_spread = self.game_growth, self.game_spread
         if self.game_loser == NOBODY and count > 1:
             self.game_loser = self._alone_in_last(self.before)
             if self.game_loser == NOBODY:
@@ -89,8 +101,8 @@ class FeedbackMeter(Meter):
         self.growth[row] = self.game_growth
         self.spread[row] = self.game_spread
         self.falls[row] = self.game_falls
-        self.full_growth[row] = self.game_full_growth
-        self.full_spread[row] = self.game_full_spread
+        self.early_growth[row] = self.game_early_growth
+        self.early_spread[row] = self.game_early_spread
         self.first_loser[row] = self.game_loser
         if turns:
             self._note_last_leader(game, turns)

@@ -69,10 +69,13 @@ def has_rounds_to_lead_in(result: Analysis) -> bool:
     return len(result.win) > 1 and result.rounds is not None and result.rounds.value > 1
 
 
-def gains_only_at_the_end(result: Analysis) -> bool:
-    """Whether a positive gain is wholly due to last rounds that were cut short."""
-    earlier = result.gain_in_full_rounds
-    return result.verdict == "positive" and earlier is not None and earlier.high < NEUTRAL_BAND
+def is_only_late(result: Analysis) -> bool:
+    """Whether a game has feedback by its gain, yet none to speak of in its early rounds."""
+    early, gain = result.early_gain, result.gain
+    if result.verdict not in ("positive", "negative") or early is None or gain is None:
+        return False
+    may_be_neutral = early.low <= NEUTRAL_BAND and early.high >= -NEUTRAL_BAND
+    return may_be_neutral and max(-early.low, early.high) < abs(gain.value) / 2
 
 
 def landmarks(result: Analysis, most: int) -> list[CurvePoint]:

@@ -42,6 +42,7 @@ class Mix:
     rules: tuple[str, ...]
     games: int
     seed: int
+    seconds: float
     gain: Figure | None
     turns: Figure | None
 
@@ -127,8 +128,8 @@ class Mixer:
         return RuleShare(name, before, after, **shares)
 
     def _mix(self, mix: int, result: Analysis) -> Mix:
-        rules = self._rules_in(mix)
-        return Mix(result.label, rules, result.games, result.seed, result.gain, result.turns)
+        run = result.games, result.seed, result.seconds
+        return Mix(result.label, self._rules_in(mix), *run, result.gain, result.turns)
 
     def _better_mix(self, played: list[int]) -> Mix | None:
         """The mix with the least feedback, if fresh games show it clearly below both variants."""

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from dicewright.analysis import curve
+from dicewright.analysis.meter import Scale
 from dicewright.analysis.samples import Written, written_in
 from dicewright.rules.game import NOBODY
 from dicewright.simulation import figures
@@ -27,14 +28,14 @@ from dicewright.simulation.tally import Tally, counts
 # Each measure is a ratio of two sums over games.
 _RATIOS = {
     "gain": ("growth", "spread"),
-    "gain_in_full_rounds": ("full_growth", "full_spread"),
+    "early_gain": ("early_growth", "early_spread"),
     "fall_slope": ("falls", "spread"),
     "first_loser_wins": ("comebacks", "first_losers"),
     "lead_changes": ("lead_changes", "finished"),
     "turns": ("turns", "finished"),
     "rounds": ("rounds", "finished"),
 }
-_MEASURED = ("growth", "spread", "falls", "full_growth", "full_spread")
+_MEASURED = ("growth", "spread", "falls", "early_growth", "early_spread")
 
 
 class SumsByName(dict[str, Any]):
@@ -104,9 +105,12 @@ class FeedbackTally(Tally):
         variance = max(residuals, Fraction()) * 2**SMALLEST_STEP_BITS / self.total("spread") ** 2
         return Figure.around(float(gain), figures.student(n) * math.sqrt(variance * n / (n - 1)))
 
-    def typical_lead(self) -> float:
-        """The root mean square of the leads; 0 if there was none."""
+    def scale(self) -> Scale:
+        """Bins that suit these games' leads, and the rounds that nearly all of them outlasted."""
+        rounds = sorted(self.rounds.elements())
+        early_rounds = max(rounds[len(rounds) // 20] - 1, 0) if rounds else 0
         if not self.games_with_lead:
-            return 0.0
+            return Scale(early_rounds=early_rounds)
         seen = curve.leads_seen(self.sums["curve"])
-        return math.sqrt(self.total("spread") / (seen << SMALLEST_STEP_BITS))
+        typical_lead = math.sqrt(self.total("spread") / (seen << SMALLEST_STEP_BITS))
+        return Scale(curve.bin_width(typical_lead), early_rounds)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
+from statistics import NormalDist
 from typing import Literal
 
 from dicewright import spelling
@@ -22,6 +23,7 @@ OF_FEEDBACK = ("gain", "gain_per_game", "lead_changes", "first_loser_wins")
 # What "near" means: so much either way, or for any other measure this share of the value.
 _NEAR = {"gain": NEUTRAL_BAND, "gain_per_game": 0.05} | dict.fromkeys((*SHARES, "win"), 0.01)
 _NEAR_OTHERWISE = 0.05
+_SURPRISE_OF_A_MISS = 5.0
 _WORDS = {"neutral": "gain=0", "fair": f"seat_bias<={FAIR_BAND}"}
 _SIGNS = str.maketrans({"−": "-", "≤": "<=", "≥": ">=", "±": "+-", "≈": "=", "~": "="})
 _FORM = re.compile(r"(?:\|(?P<size>.+)\||(?P<name>[\w-]+))(?P<sign><=?|>=?|==?)(?P<rest>.+)")
@@ -55,19 +57,19 @@ class Target:
     def surprise(self, result: Analysis) -> float:
         """Minus the logarithm of the chance that the true figure is within the limits.
 
-        The limits are blurred a little, so that a rule set which is well inside them comes first,
-        and so that the misses of different measures can be weighed against each other.
+        The limits are blurred a little, so that a rule set which is well inside them comes first.
+        A clear miss counts by its size, in units that make different measures comparable.
         """
         figure, (low, high) = self.figure(result), self._limits
         if figure is None:
             return math.inf
         ends = [abs(end) for end in (self.low, self.high) if end is not None]
-        error = math.hypot(figure.margin / Z, _near(self.measure, max(ends)) / 2)
-        nearer, farther = sorted(((high - figure.value) / error, (figure.value - low) / error))
-        if nearer < -6:
-            return nearer**2 / 2 + math.log(-nearer * math.sqrt(math.tau))
-        chance = (math.erfc(-nearer / math.sqrt(2)) - math.erfc(farther / math.sqrt(2))) / 2
-        return -math.log(max(chance, 1e-9 * math.exp(-(nearer**2) / 2)))
+        blur = _near(self.measure, max(ends)) / 2
+        if (miss := max(low - figure.high, figure.low - high)) > 0:
+            return _SURPRISE_OF_A_MISS + miss / blur
+        error = math.hypot(figure.margin / Z, blur)
+        normal = NormalDist(figure.value, error)
+        return -math.log(max(normal.cdf(high) - normal.cdf(low), math.exp(-_SURPRISE_OF_A_MISS)))
 
     @property
     def _limits(self) -> tuple[float, float]:

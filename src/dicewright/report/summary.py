@@ -51,7 +51,6 @@ def summarise(result: Answer) -> Summary:
     """The words, tables and method of any result."""
     assert isinstance(result, Simulation | Comparison | Sweep | Tuning)
     runs = runs_of(result)
-    in_full = isinstance(result, Analysis | Comparison)
     how, details, next_steps = list(method.of_runs(runs)), list[Table](), list[str]()
     if isinstance(result, Comparison):
         title = " against ".join(each.label for each in runs[::-1]) if len(runs) == 2 else ""
@@ -74,7 +73,8 @@ def summarise(result: Answer) -> Summary:
     else:
         title = f"Who wins {result.label}?"
         words, shown = games.of_simulation(result), [tables.side_by_side(runs)]
-    how += method.of_terms(runs, in_full=in_full)
+    details += tables.of_refusals(getattr(result, "refused", ()))
+    how += method.of_terms(runs, shown)
     return Summary(
         title, runs, words, shown, how, result.command, result.partial, details, next_steps
     )

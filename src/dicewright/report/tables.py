@@ -8,6 +8,7 @@ from dicewright import spelling
 from dicewright.analysis import patterns
 from dicewright.analysis.comparison import Comparison
 from dicewright.analysis.feedback import Analysis
+from dicewright.analysis.grid import Refusal
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tuning import Tuning
 from dicewright.report.text import Entry, estimate, number
@@ -30,6 +31,7 @@ class Table:
 NAMES = {
     "gain": "Gain per round",
     "gain_per_game": "Gain × rounds",
+    "early_gain": "Early gain",
     "fall_slope": "Fall slope",
     "first_loser_wins": "First loser wins",
     "lead_changes": "Lead changes",
@@ -40,7 +42,7 @@ NAMES = {
     "unfinished": "Unfinished",
 }
 _BRIEF_ROWS = 5
-_SIGNED = ("gain", "gain_per_game", "fall_slope")
+_SIGNED = ("gain", "early_gain", "gain_per_game", "fall_slope")
 _PERCENT = ("first_loser_wins", "seat_bias", "nobody", "unfinished")
 
 
@@ -81,7 +83,10 @@ def side_by_side(runs: Sequence[Simulation], differences: Sequence[Any] = ()) ->
             if _applies(runs, measure)
         ]
 
-    feedback = rows("gain", "gain_per_game", "fall_slope", "first_loser_wins", "lead_changes")
+    early = ["early_gain"] * any(isinstance(r, Analysis) and patterns.is_only_late(r) for r in runs)
+    feedback = rows(
+        "gain", *early, "gain_per_game", "fall_slope", "first_loser_wins", "lead_changes"
+    )
     if any(getattr(each, "verdict", None) for each in runs):
         feedback.insert(0, row("Feedback", lambda each: _word(each.verdict)))
     seats = [
@@ -127,6 +132,13 @@ def of_mixes(comparison: Comparison) -> Iterator[Table]:
     ]
     if rows:
         yield Table("Mixes of the rules", ["Changed", NAMES["gain"], NAMES["turns"]], [rows])
+
+
+def of_refusals(refused: Sequence[Refusal]) -> Iterator[Table]:
+    """The combinations that could not be played."""
+    if refused:
+        rows: list[Row] = [[f"{each.label}: {each.reason}"] for each in refused]
+        yield Table("Refused combinations", ["Combination and reason"], [rows])
 
 
 def of_course(result: Analysis, *, in_brief: bool = False) -> Iterator[Table]:

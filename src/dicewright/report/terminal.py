@@ -105,7 +105,8 @@ class _Fitted:
             )
         for group in self._groups:
             for row in group:
-                drawn.add_row(*(row[column] for column in columns))
+                if any(row[column] for column in columns[self._table.keys :]):
+                    drawn.add_row(*(row[column] for column in columns))
             drawn.add_section()
         return drawn
 

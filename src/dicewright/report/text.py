@@ -64,13 +64,11 @@ def estimate(figure: Figure | None, *, percent: bool = False, signed: bool = Fal
     margin = margin if margin > abs(figure.value) * 1e-12 else 0  # what is left is rounding
     decimals = min(max(1 - math.floor(math.log10(margin)), 0), _MOST_DECIMALS) if margin else 2
     value = f"{figure.value * scale:{'+' * signed},.{decimals}f}{unit}"
-    if (
-        min(figure.value - figure.low, figure.high - figure.value) > 0.8 * figure.margin
-        or not margin
-    ):
+    is_even = min(figure.value - figure.low, figure.high - figure.value) > 0.8 * figure.margin
+    if (is_even and figure.low != 0) or not margin:
         return Entry(value, f" ± {margin:,.{decimals}f}")
     ends = (f"{end * scale:,.{decimals}f}" for end in (figure.low, figure.high))
-    return Entry(value, f" ({' to '.join(ends)})")
+    return Entry(value, f" ({('-' if figure.low >= 0 else ' to ').join(ends)})")
 
 
 def percentage(share: float) -> str:

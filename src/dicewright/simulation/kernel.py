@@ -57,8 +57,8 @@ class Meter(Recorder):
     def end_turn(self, game: Game) -> None:
         """It has been."""
 
-    def end_round(self, game: Game, turns: int, is_cut_short: bool) -> None:
-        """The round has ended, or the game has in the middle of it, after so many turns."""
+    def end_round(self, game: Game, turns: int) -> None:
+        """The round has ended, or the game has, after so many turns."""
 
     def end_game(self, game: Game, row: int, turns: int) -> None:
         """Write this game's row."""
@@ -122,10 +122,10 @@ class Kernel(Recorder):
             if in_round & (lapped if laps_are_rounds else game._dw_round_ended):
                 rounds += 1
                 in_round = False
-                meter.end_round(game, turns, False)
+                meter.end_round(game, turns)
         if in_round:
             rounds += 1
-            meter.end_round(game, turns, True)
+            meter.end_round(game, turns)
         self.outcome[row] = game._dw_winner if game._dw_over else UNFINISHED
         self.turns[row] = turns
         self.rounds[row] = rounds

@@ -91,7 +91,7 @@ class _Scribe(Driver, Meter):
             self.lines[self._heading] = f"Uncounted,{self.lines[self._heading].partition(',')[2]}"
         self._note_changes()
 
-    def end_round(self, game: Game, turns: int, is_cut_short: bool) -> None:
+    def end_round(self, game: Game, turns: int) -> None:
         self._rounds += 1
         if self._standings:
             now = (f"Seat {seat + 1} has {flow.standing(game, seat):g}" for seat in self._standings)

@@ -49,7 +49,9 @@ def styled(chart: Any) -> alt.TopLevelMixin:
             titleColor="#444950",
             titleLimit=WIDTH,
         )
-        .configure_legend(labelFontSize=11, titleFontSize=11, labelLimit=WIDTH - 20, offset=8)
+        .configure_legend(
+            labelFontSize=11, titleFontSize=11, labelLimit=WIDTH - 20, offset=8, symbolStrokeWidth=0
+        )
         .configure_title(anchor="start", fontSize=13, subtitleColor="#555b63", limit=WIDTH + 40)
     )
     return made

@@ -29,7 +29,7 @@ def shares(comparison: Comparison) -> Iterator[Plot]:
     """Each rule's part in the change of gain, and of length."""
     rules, panels = comparison.rules or (), []
     names = [plain(rule_name(rule)) for rule in rules]
-    for measure, title, form in (("gain", _GAIN, "+~%"), ("turns", "Turns", "+,~r")):
+    for measure, title, form in (("gain", _GAIN, "~%"), ("turns", "Turns", ",~r")):
         known = [(name, getattr(rule, measure)) for name, rule in zip(names, rules, strict=True)]
         data = [datum(f, rule=name, rises=f.value > 0) for name, f in known if f is not None]
         if len(data) > 1:
@@ -92,11 +92,11 @@ def _tradeoff(
         scale=alt.Scale(zero=False, padding=12),
         axis=alt.Axis(tickCount=6),
     )
-    y = parts.measured(_GAIN, "+~%", padding=8)
+    y = parts.measured(_GAIN, "~%", padding=8)
     series = parts.by_series([name for name, _ in placed])
     back = [parts.band(-NEUTRAL_BAND, NEUTRAL_BAND)] if behind is None else list(behind)
     if rest:
-        back.append(parts.base(rest).mark_circle(color=parts.GREY, size=22).encode(x=x, y=y))
+        back += _dots(rest, x, y, parts.GREY)
     front = parts.figures(data, x, y, series, joined=False, size=90) if data else []
     yield Plot("tradeoff", "Feedback against length", caption, parts.layered(front, *back))
 
@@ -104,7 +104,7 @@ def _tradeoff(
 def of_sweep(sweep: Sweep) -> Iterator[Plot]:
     """Each figure against the axes."""
     measures: dict[str, tuple[str, str, Measure]] = {
-        "gain": (_GAIN, "+~%", lambda cell: cell.gain),
+        "gain": (_GAIN, "~%", lambda cell: cell.gain),
         "turns": ("Turns", "", lambda cell: cell.turns),
         "seats": ("Seat bias", "~%", lambda cell: cell.seat_bias),
     }
@@ -129,7 +129,7 @@ def of_sweep(sweep: Sweep) -> Iterator[Plot]:
         else:
             strips = (_strips(sweep, known, axis, y) for axis in axes)
             body = alt.vconcat(
-                *(parts.layered([s], *back, height=parts.PANEL_HEIGHT) for s in strips)
+                *(parts.layered(s, *back, height=parts.PANEL_HEIGHT) for s in strips)
             )
             caption = "Each point is a combination, shown once against each option."
         yield Plot(name, title, caption + f" {_BAND}" * bool(back), body)
@@ -164,7 +164,15 @@ def _lines(sweep: Sweep, known: list[tuple[Cell, Figure]], axes: list[str], y: A
     return parts.figures(data, x, y, parts.by_series(names, plain(axes[-1])))
 
 
-def _strips(sweep: Sweep, known: list[tuple[Cell, Figure]], axis: str, y: Any) -> Any:
+def _strips(sweep: Sweep, known: list[tuple[Cell, Figure]], axis: str, y: Any) -> list[Any]:
     x, place = _along(sweep, axis)
-    chart = parts.base(datum(figure, x=place(cell)) for cell, figure in known)
-    return chart.mark_circle(color=COLOURS[0], opacity=0.5, size=20).encode(x=x, y=y)
+    return _dots([datum(figure, x=place(cell)) for cell, figure in known], x, y, COLOURS[0])
+
+
+def _dots(data: list[parts.Datum], x: Any, y: Any, colour: str) -> list[Any]:
+    """Many figures, drawn lightly."""
+    chart = parts.base(data).encode(x=x)
+    return [
+        chart.mark_circle(color=colour, opacity=0.6, size=22).encode(y=y),
+        chart.mark_rule(color=colour, opacity=0.25).encode(y="low:Q", y2="high:Q"),
+    ]

@@ -8,11 +8,11 @@ from dicewright.analysis.comparison import Comparison, Difference
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.grid import Refusal
 from dicewright.analysis.shares import RuleShare
-from dicewright.report.text import about, count, listed, percentage, rate
+from dicewright.report.text import about, listed, percentage, rate
 from dicewright.report.words import games
 from dicewright.simulation.figures import Figure
 
-_MOST_REFUSALS = 5
+_MOST_NAMED = 4
 
 
 def of_comparison(comparison: Comparison) -> list[str]:
@@ -50,7 +50,7 @@ def _feedback(first: Analysis, other: Analysis, difference: Difference) -> str:
     verdicts = first.verdict, other.verdict
     if change == 0:
         return f"{other.label} shows no clear difference in feedback from {first.label} {rates}"
-    if any(map(patterns.gains_only_at_the_end, (first, other))):
+    if any(map(patterns.is_only_late, (first, other))):
         how = f"has a {'higher' if change > 0 else 'lower'} gain than"
     elif verdicts == ("positive", "positive"):
         how = "snowballs more than" if change > 0 else "still snowballs, but less than"
@@ -158,7 +158,11 @@ def table_sizes(results: Sequence[Analysis]) -> Iterator[str]:
 
 def refusals(refused: Sequence[Refusal]) -> Iterator[str]:
     """The combinations that could not be played."""
-    for each in refused[:_MOST_REFUSALS]:
-        yield f"{each.label} is refused: {each.reason}"
-    if more := len(refused[_MOST_REFUSALS:]):
-        yield f"--json lists {count(more, 'more refused combination')}."
+    by_reason: dict[str, list[str]] = {}
+    for each in refused:
+        by_reason.setdefault(each.reason, []).append(each.label)
+    for reason, labels in list(by_reason.items())[:_MOST_NAMED]:
+        more = [f"{len(labels) - _MOST_NAMED:,} more"] * (len(labels) > _MOST_NAMED)
+        yield f"Refused: {listed(labels[:_MOST_NAMED] + more)}. {reason}"
+    if len(by_reason) > _MOST_NAMED:
+        yield f"In all {len(refused):,} combinations are refused; --json or --html lists them."

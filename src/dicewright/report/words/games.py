@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dicewright.analysis import patterns
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.lengths import usual_lengths
-from dicewright.report.text import about, listed, number, percentage
+from dicewright.report.text import about, number, percentage
 from dicewright.simulation.figures import FEW_SAMPLES
 from dicewright.simulation.results import Simulation
 
@@ -73,18 +73,17 @@ def feedback(result: Analysis) -> str:
         return f"{name} {FEEDBACK['neutral']}: on average a lead stays as it is{over}."
     moves = "grows" if result.gain.value > 0 else "shrinks"
     rate = percentage(abs(result.gain.value))
-    if patterns.gains_only_at_the_end(result):
-        return f"In {name} a lead {moves} by {rate} a round{over}, but that may be no snowball."
-    return f"{name} {FEEDBACK[result.verdict]}: a lead {moves} by {rate} a round{over}."
+    late = ", but only late in a game" * patterns.is_only_late(result)
+    return f"{name} {FEEDBACK[result.verdict]}{late}: a lead {moves} by {rate} a round{over}."
 
 
 def doubts(result: Analysis) -> Iterator[str]:
     """Reasons not to take a rule set's figures at face value."""
-    if patterns.gains_only_at_the_end(result):
+    if patterns.is_only_late(result):
         yield (
-            f"All the gain of {result.label} comes in the last round. A race that stops the moment "
-            "someone wins shows such a gain with no feedback at all, because later seats miss "
-            "their turn. To rule that out, let the last round finish."
+            f"In the first {result.early_rounds} rounds of {result.label} a lead stays about as it "
+            "is. Its gain may come from the way it ends, not from feedback: later seats may miss "
+            "their last turn, or the winning move may leave the standings unchanged."
         )
     if result.unfinished.value:
         yield (
@@ -147,6 +146,6 @@ def next_steps(result: Analysis) -> list[str]:
         return []
     targets = " ".join(f"--target {each}" for each in wanted)
     return [
-        f"To search for better rules, give ranges for some of {listed(names)}:",
+        f"To search for better rules, give a range for any of its options ({', '.join(names)}):",
         f"dicewright tune {shlex.quote(result.label)} OPTION=LOW..HIGH {targets}",
     ]

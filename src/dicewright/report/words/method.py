@@ -4,10 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from dicewright.analysis.comparison import Comparison
 from dicewright.analysis.tuning import Tuning
+from dicewright.report.tables import NAMES, Table
 from dicewright.report.text import count, listed
 from dicewright.simulation.results import Simulation
 
 _MOST_NAMED = 4
+_TERMS = {
+    "early_gain": "Early gain is the gain in the rounds that hardly any game ends within.",
+    "fall_slope": "Fall slope: how much likelier a standing is to fall, for each unit of lead.",
+    "first_loser_wins": (
+        "First loser: the first seat alone in last place. Even fair games disfavour it."
+    ),
+    "seat_bias": "Seat bias is the largest gap between a seat's chance and an equal share.",
+}
 
 
 def of_runs(runs: Sequence[Simulation]) -> Iterator[str]:
@@ -44,7 +53,8 @@ def of_shares(comparison: Comparison) -> Iterator[str]:
         games = max(mix.games for mix in comparison.mixes)
         yield (
             f"A rule's share is its mean effect (its Shapley value) over {orders}, from "
-            f"{count(len(comparison.mixes), 'mix', 'mixes')} of {count(games, 'game')}."
+            f"{count(len(comparison.mixes), 'mix', 'mixes')} of {count(games, 'game')} "
+            f"({sum(mix.seconds for mix in comparison.mixes):.1f} s)."
         )
     if comparison.better_mix:
         yield f"The better mix was confirmed on seed {comparison.better_mix.seed}."
@@ -58,18 +68,15 @@ def of_search(tuning: Tuning) -> Iterator[str]:
         yield "The figures shown are from fresh games, played after the winners were chosen."
 
 
-def of_terms(runs: Sequence[Simulation], *, in_full: bool) -> Iterator[str]:
+def of_terms(runs: Sequence[Simulation], shown: Sequence[Table]) -> Iterator[str]:
     """The meaning of the names in the tables."""
-    has_gain = any(getattr(each, "gain", None) for each in runs)
-    if has_gain:
+    if any(getattr(each, "gain", None) for each in runs):
         yield "Gain is the share by which a lead grows in a round: above 0 snowballs."
         if laps := list(dict.fromkeys(each.label for each in runs if each.rounds_are_laps)):
             is_all = all(each.rounds_are_laps for each in runs)
             which = "" if is_all else f" of {listed(laps[:_MOST_NAMED])}"
             yield f"A round{which} is a lap of the table to the left; end_round() can mark others."
-    if has_gain and in_full:
         yield "A lead is a seat's standing minus the mean of the seats still in."
-        yield "Fall slope: how much likelier a standing is to fall, for each unit of lead."
-        yield "First loser: the first seat alone in last place. Even fair games disfavour it."
-    if any(each.seat_bias for each in runs) and (in_full or has_gain):
-        yield "Seat bias is the largest gap between a seat's chance and an equal share."
+    rows = (row[0] for table in shown for group in table.groups for row in group)
+    names = {*rows, *(name for table in shown for name in table.heading)}
+    yield from (meaning for measure, meaning in _TERMS.items() if NAMES[measure] in names)
