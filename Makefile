@@ -6,7 +6,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 .PHONY: demo test lint bench clean
 
 demo: $(VENV)/.installed
-	$(BIN)/dicewright compare liars-dice liars-dice:house
+	$(BIN)/dicewright compare liars-dice liars-dice:house --html report.html
 
 test: $(VENV)/.tools
 	$(BIN)/python -m pytest --numprocesses auto

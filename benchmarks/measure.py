@@ -30,7 +30,7 @@ class Measured:
         if self.at_most is not None:
             verdict = f"{'met' if median <= self.at_most else 'MISSED'} (at most {self.at_most})"
         figure = f"{median:.2f}{self.unit} [{low:.2f}, {high:.2f}]"
-        return f"{self.name:48}{figure:26}{verdict:24}{self.note}".rstrip()
+        return f"{self.name:50}{figure:26}{verdict:24}{self.note}".rstrip()
 
 
 def ratios(ours: Callable[[], float], peer: Callable[[], float]) -> tuple[list[float], float]:

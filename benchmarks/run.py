@@ -1,15 +1,17 @@
-"""Run every benchmark beside its peer. Each line is a median, with its quartiles."""
+"""Run the benchmarks named, or all, beside their peers. Each line is a median with quartiles."""
 
 import os
 import sys
 import tempfile
 
+import analysis
 import speed
 import startup
 
-BENCHMARKS = {"speed": speed, "startup": startup}
+BENCHMARKS = {"speed": speed, "analysis": analysis, "startup": startup}
 
-with tempfile.TemporaryDirectory() as os.environ["DICEWRIGHT_CACHE"]:
-    for name in sys.argv[1:] or BENCHMARKS:
+for name in sys.argv[1:] or BENCHMARKS:
+    # An empty cache, so that no code starts out tuned.
+    with tempfile.TemporaryDirectory() as os.environ["DICEWRIGHT_CACHE"]:
         for measured in BENCHMARKS[name].measure():
             print(measured, flush=True)

@@ -4,6 +4,7 @@ A Python block follows a comment that names its file. In a console block, `...` 
 """
 
 import doctest
+import os
 import re
 import shlex
 import sys
@@ -20,7 +21,7 @@ BLOCK = re.compile(r"(?:<!-- (file|append): (\S+) -->\n)?```(\w+)\n(.*?)```", re
 
 
 def run_console(block):
-    for example in block.split("$ dicewright ")[1:]:
+    for example in block.replace("\\\n", "").split("$ dicewright ")[1:]:
         command, _, shown = example.partition("\n")
         result = CliRunner().invoke(app, shlex.split(command), catch_exceptions=False)
         assert result.exit_code == 0, result.output
@@ -28,6 +29,11 @@ def run_console(block):
         pattern = ".*".join(re.escape("".join(part.split())) for part in shown.split("..."))
         assert pattern, f"{command} shows no output"
         assert re.match(pattern, "".join(result.output.split())), result.output
+
+
+def words_in(picture):
+    """Its titles and ticks, which unlike its sizes do not depend on the fonts at hand."""
+    return re.findall(r">([^<]+)<", picture)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -44,6 +50,12 @@ def test_examples(page, tmp_path, monkeypatch):
         elif language == "pycon":
             example = doctest.DocTestParser().get_doctest(block, {}, page.name, None, 0)
             assert doctest.DocTestRunner().run(example).failed == 0
+    # A page's charts are those that its commands draw.
+    for chart in re.findall(r"\]\(charts/(.+?)\)", page.read_text("utf-8")):
+        stored, drawn = page.parent / "charts" / chart, Path(chart).read_text("utf-8")
+        if os.environ.get("DICEWRIGHT_RECORD"):
+            stored.write_text(drawn, "utf-8")
+        assert words_in(stored.read_text("utf-8")) == words_in(drawn), chart
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -52,4 +64,4 @@ def test_links(page):
         assert (page.parent / target).exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text("utf-8"), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [heading.lower().replace(" ", "-").strip("?") for heading in headings]
