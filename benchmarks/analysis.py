@@ -27,11 +27,11 @@ def _search() -> Measured:
     ranges, times = ("dice=4..7", "house_dice=0..7", "comeback=0..2"), []
     for seed in range(SEARCHES):
         started = time.perf_counter()
-        found = tune("liars-dice", *ranges, target=["|gain|<0.01", "turns<231"], seed=seed)
+        found = tune("liars-dice", *ranges, targets=["|gain|<0.01", "turns<231"], seed=seed)
         times.append(time.perf_counter() - started)
         assert found.reached
     full_grid = len(found.tried) * found.best[0].games
-    note = f"{found.games / full_grid:.0%} of the games of a full sweep"
+    note = f"{found.games_played / full_grid:.0%} of the games of a full sweep"
     return Measured("tune liars-dice over 96 combinations", times, " s", at_most=60, note=note)
 
 

@@ -1,7 +1,10 @@
 """Write files so that a reader, or a crash, never finds half of one."""
 
+import contextlib
 import os
 import secrets
+import shutil
+import stat
 from pathlib import Path
 
 from dicewright.errors import InputError
@@ -15,6 +18,8 @@ def write_atomically(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        with contextlib.suppress(FileNotFoundError):
+            shutil.copymode(path, temporary)
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
@@ -30,6 +35,8 @@ def require_writable(path: Path) -> None:
             problem = "it is a folder. Name a file in it"
         elif target.exists() and not target.is_file():
             problem = "it is not an ordinary file. Choose another name"
+        elif target.exists() and not target.stat().st_mode & stat.S_IWUSR:
+            problem = "it is read-only. Choose another name"
         elif not target.parent.is_dir():
             problem = f"there is no folder {path.parent}. Make it, or choose another"
         elif not os.access(target.parent, os.W_OK | os.X_OK):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dicewright import InputError, Interrupted, Progress, analyze, compare
-from dicewright.analysis import orders, patterns
+from dicewright.analysis import causes, orders
 from dicewright.analysis.comparison import difference
 from dicewright.analysis.feedback import measure
 from dicewright.simulation.batches import Estimate
@@ -129,10 +129,10 @@ def test_the_study_of_liars_dice():
     assert mix.rules == ("house_dice", "comeback")
     assert_near(mix.gain, 0.004, own_error=0.0003)
     assert_near(mix.turns, 210, own_error=0.3)
-    kinds = {r.option: patterns.kind_of_cure(classic, r, result.rules) for r in result.rules}
+    kinds = {r.option: causes.kind_of_cure(classic, r, result.rules) for r in result.rules}
     assert kinds == {"dice": None, "house_dice": "cure", "comeback": "refund"}
     lengthening = [
-        r.option for r in result.rules if patterns.changes_only_the_length(r, result.rules)
+        r.option for r in result.rules if causes.changes_only_the_length(r, result.rules)
     ]
     assert lengthening == ["dice"]
     assert_shares_add_up(result)

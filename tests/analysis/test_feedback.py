@@ -123,11 +123,12 @@ def test_a_game_with_more_lead_changes_than_are_kept(game_from):
     assert (result.samples[0].rounds, len(result.samples[0].standings[0])) == (25_000, 600)
 
 
-@pytest.mark.parametrize("unit", ["1e-9", "1e9"])
+@pytest.mark.parametrize("unit", ["1e-90", "1e9"])
 def test_the_curve_suits_any_size_of_standing(game_from, unit):
     rules = PLANTED.replace("return 100 +", f"return {unit} *")
     result = analyze(game_from(rules, items="pull=-0.2"), games=20_000, seed=1)
     assert 8 < len(result.curve) <= 21
+    assert_near(result.gain, -0.2)
     for point in result.curve:
         assert_near(point.change, -0.2 * point.lead, own_error=1e-6 * float(unit))
 

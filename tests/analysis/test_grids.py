@@ -131,7 +131,7 @@ def test_a_combination_that_never_ends_is_dropped_early(game_from):
     ],
 )
 def test_targets_as_people_write_them(text, wanted):
-    (target,) = targets.read_all(text, load_game("lcr"))
+    (target,) = targets.read_all(text, [load_game("lcr")])
     assert (target.measure, target.low, target.high) == pytest.approx(wanted)
 
 
@@ -144,23 +144,26 @@ def test_targets_as_people_write_them(text, wanted):
         ("lcr", "turns<nan", "not a number"),
         ("lcr", "turns=9..3", "lower limit first"),
         ("lcr", "seat_bias<1", "write 1% or 0.01"),
+        ("lcr", "gain=5", "write 5% or 0.05"),
+        ("lcr", "win4=..30%", "needs 4 seats, and this game has 3"),
+        ("lcr", ["turns=..30", "turns=50.."], "No game can meet both"),
         ("first-to-six", None, "Add a method standing"),
     ],
 )
 def test_bad_targets_are_refused(game, target, message):
     with pytest.raises(InputError, match=message):
-        tune(game, "players=2..3", target=target)
+        tune(game, "players=2..3", targets=target)
 
 
 def test_tune_finds_the_known_best_and_confirms_it(game_from):
     game = game_from(DIALS, items="h=7,d=1")
-    result = tune(game, "c=0..5", "e=-20..4:3", target=["gain=0", "turns=10.5..12.5"], seed=1)
+    result = tune(game, "c=0..5", "e=-20..4:3", targets=["gain=0", "turns=10.5..12.5"], seed=1)
     best = result.best[0]
     assert (dict(best.values), best.status, result.reached) == ({"c": 3, "e": -11}, "met", True)
     assert_near(best.gain, 0)
     assert figures(analyze(best.label, seed=best.seed)).items() <= figures(best).items()
     assert (len(result.best), len(result.tried), best.seed != 1) == (3, 54, True)
-    assert result.games < 54 * best.games / 5
+    assert result.games_played < 54 * best.games / 5
     assert_near(result.baseline.gain, 0.08)
 
 

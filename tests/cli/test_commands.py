@@ -51,7 +51,7 @@ def test_json_has_the_promised_keys():
         ("compare liars-dice liars-dice:house", "liars-dice:house still snowballs, but less than"),
         ("compare liars-dice lcr", "lcr pulls players back together, unlike liars-dice"),
         ("compare lcr lcr", "no clear difference"),
-        ("compare lcr first-to-six", "first-to-six has no standing"),
+        ("compare lcr first-to-six", "for feedback (it has no standing"),
         ("analyze liars-dice", "Played by the strategy cautious"),
         ("analyze first-to-six", "add a method standing"),
         ("compare lcr lcr:wild --max-turns 30", "games of lcr:wild were cut off after 30 turns"),

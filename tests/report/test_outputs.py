@@ -31,7 +31,8 @@ RESULTS = {
     "lines": lambda: sweep("lcr", "players=2..4", "ending", games=300, seed=1),
     "strips": lambda: sweep("lcr", "chips=1..2", "wild", "first", games=100, seed=1),
     "one seat": lambda: sweep("pig", "seat2.limit=5,20", games=300, seed=1),
-    "tuning": lambda: tune("lcr", "chips=1..5", target=["turns<20", "win2>1%"], games=900, seed=1),
+    "by seat": lambda: sweep("pig", "players=2..3", strategy=["hold-at"] * 2, games=50, seed=1),
+    "tuning": lambda: tune("lcr", "chips=1..5", targets=["turns<20", "win2>1%"], games=900, seed=1),
 }
 # Names that are markup, a formula, a template and a terminal's escape.
 NAME = "=1+<img src=x onerror=alert(1)>{{7}}[bold]'\"&"
@@ -82,9 +83,10 @@ def test_every_kind_of_result_has_every_output(name, tmp_path):
     page = Page(saved(result, tmp_path / "report.html"))
     tags = [tag for tag, _ in page.tags]
     assert tags.count("svg") == len(plots) > 0
-    assert {plot.name for plot in plots} <= set(outputs.CHARTS)
+    assert {plot.name for plot in plots} <= set(outputs.CHARTS[result.command.split()[1]])
     assert page.text.index(summary.words[0]) < page.text.index(plots[0].title)
     assert result.command in page.text
+    assert summary.words[0] in " ".join(str(result).split())
     ids = [attributes["id"] for _, attributes in page.tags if "id" in attributes]
     assert len(ids) == len(set(ids))
 
@@ -101,7 +103,7 @@ def test_every_kind_of_result_has_every_output(name, tmp_path):
     assert not any(line.strip().endswith("±") for line in printed(result, 50).splitlines())
 
 
-@pytest.mark.parametrize("name", ["simulation", "two variants", "one seat", "tuning"])
+@pytest.mark.parametrize("name", ["simulation", "two variants", "one seat", "by seat", "tuning"])
 def test_the_command_in_a_result_reproduces_it(name):
     def without_times(text):
         return [line for line in text.splitlines() if '"seconds"' not in line]
@@ -173,6 +175,16 @@ def test_the_command_line_writes_its_files_and_keeps_json_clean(tmp_path, monkey
     assert sorted(each.name for each in tmp_path.iterdir()) == ["a.csv", "a.html", "a.svg"]
 
 
+def test_saving_respects_a_files_permissions(tmp_path):
+    result, file = RESULTS["simulation"](), tmp_path / "rows.csv"
+    file.touch(0o600)
+    result.save(file)
+    assert file.stat().st_mode & 0o777 == 0o600
+    file.chmod(0o400)
+    with pytest.raises(InputError, match="read-only"):
+        result.save(file)
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
@@ -182,6 +194,8 @@ def test_the_command_line_writes_its_files_and_keeps_json_clean(tmp_path, monkey
         ("--chart a.gif", "one of .svg, .png"),
         ("--chart curv=a.svg", "Did you mean 'curve'"),
         ("--html a --csv a", "two outputs"),
+        ("--chart shares=a.svg", "analyze has no chart 'shares'"),
+        ("--html --json", "looks like a flag"),
         ("--players 3", "GAME:players=VALUE"),
         ("players=3", "GAME:OPTION=VALUE"),
     ],

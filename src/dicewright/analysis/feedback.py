@@ -30,6 +30,7 @@ class Analysis(Simulation):
     """A simulation, and its feedback. The figures are None without a standing or a lead."""
 
     has_standing: bool
+    games_with_lead: int
     gain: Figure | None = None
     verdict: Verdict | None = None
     gain_per_game: Figure | None = None
@@ -77,6 +78,7 @@ def measure(runner: Runner, plan: Plan, stage: Progress | None = None) -> Measur
     analysis = Analysis(
         **results.summarise(run, "analyze"),
         has_standing=plan.game._dw_schema.defines("standing"),
+        games_with_lead=run.tally.games_with_lead,
         **(_feedback(run, estimates, scale) if run.tally.games_with_lead else {}),
     )
     return Measured(analysis, estimates)

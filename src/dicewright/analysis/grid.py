@@ -99,8 +99,9 @@ class Grid:
         except InputError as error:
             self.refused.append(Refusal(variation.label, str(error)))
             return
+        by_seat = len({bot.name for bot in bots}) > 1
         values = Frozen({axis.name: spelling.plain(value) for axis, value in chosen})
-        self.points.append(Point(values, replace(plan, bots=bots)))
+        self.points.append(Point(values, replace(plan, bots=bots, has_bots_by_seat=by_seat)))
 
 
 def _pairs(given: Iterable[Axes]) -> list[tuple[str, object]]:

@@ -4,6 +4,8 @@ import itertools
 import math
 from dataclasses import dataclass
 
+from dicewright.simulation import figures
+from dicewright.simulation.figures import Figure
 from dicewright.simulation.results import Simulation
 
 _MOST_BARS = 15
@@ -52,6 +54,15 @@ def length_bars(result: Simulation) -> list[Bar]:
         )
         for low, high in itertools.pairwise(edges)
     ]
+
+
+def length_figures(result: Simulation) -> dict[int, Figure]:
+    """`length`, with an interval for each share."""
+    games = result.games
+    return {
+        int(turns): figures.share(round(part * games), games)
+        for turns, part in result.length.items()
+    }
 
 
 def usual_lengths(result: Simulation) -> tuple[int, int]:

@@ -3,19 +3,17 @@
 import math
 from collections.abc import Sequence
 from statistics import NormalDist
-from typing import Literal
 
 from dicewright.analysis.curve import CurvePoint
 from dicewright.analysis.feedback import NEUTRAL_BAND, Analysis
-from dicewright.analysis.shares import RuleShare
-from dicewright.analysis.sweeps import Cell, Sweep
-from dicewright.simulation.figures import FEW_SAMPLES, Figure, Z
+from dicewright.simulation.fairness import FAIR_BAND
+from dicewright.simulation.figures import FEW_SAMPLES, Figure, share
 from dicewright.simulation.results import Simulation
 
-_DECIDED = 0.75
+DECIDED = 0.75
+_FEW_DRAWS = 0.005
+_ADDS_UP = 0.5  # gain × rounds
 _COMMON_LEAD = 0.02  # of all rounds
-_LITTLE, _MOST = 0.15, 0.5  # of all the rules' shares together
-_REFUND, _CURE = 1 / 3, 2 / 3  # how much of a drop in gain is a drop in falls
 
 
 def best_and_worst_seats(result: Simulation) -> tuple[int, int] | None:
@@ -26,7 +24,10 @@ def best_and_worst_seats(result: Simulation) -> tuple[int, int] | None:
     if best == worst:
         return None
     error = math.sqrt((best + worst) / result.games)
-    if best - worst < NormalDist().inv_cdf(1 - 0.025 / pairs) * error:
+    if (
+        result.fairness != "unfair"
+        and best - worst < NormalDist().inv_cdf(1 - 0.025 / pairs) * error
+    ):
         return None
     return chances.index(best), chances.index(worst)
 
@@ -41,19 +42,9 @@ def sign(figure: Figure | None) -> int:
     return (figure.low > 0) - (figure.high < 0) if figure else 0
 
 
-def are_enough(*results: Simulation) -> bool:
-    """Whether there are games enough to say anything."""
-    return all(each.games >= FEW_SAMPLES for each in results)
-
-
-def clear_extremes(figures: Sequence[Figure]) -> tuple[int, int] | None:
-    """The places of the lowest and highest, if luck would part no two so far 19 times in 20."""
-    if len(figures) < 2:
-        return None
-    low, *_, high = sorted(range(len(figures)), key=lambda at: figures[at].value)
-    error = math.hypot(figures[low].margin, figures[high].margin) / Z
-    needed = NormalDist().inv_cdf(1 - 0.025 / math.comb(len(figures), 2)) * error
-    return (low, high) if figures[high].value - figures[low].value > needed else None
+def are_enough(*results: Analysis) -> bool:
+    """Whether there are games enough to say anything of feedback."""
+    return all(each.games_with_lead >= FEW_SAMPLES for each in results)
 
 
 def equal_share(result: Simulation) -> float:
@@ -61,7 +52,16 @@ def equal_share(result: Simulation) -> float:
     return sum(figure.value for figure in result.win) / len(result.win)
 
 
-# One game's feedback
+def fair_chances(result: Simulation) -> tuple[float, float]:
+    """The chances between which a seat has its share of the wins, to within a point."""
+    equal = equal_share(result)
+    margin = FAIR_BAND * equal * len(result.win)
+    return max(equal - margin, 0.0), equal + margin
+
+
+def has_draws(result: Simulation) -> bool:
+    """Whether enough games are won by nobody to matter to the other figures."""
+    return len(result.win) > 1 and result.nobody.value > _FEW_DRAWS
 
 
 def has_rounds_to_lead_in(result: Analysis) -> bool:
@@ -69,13 +69,31 @@ def has_rounds_to_lead_in(result: Analysis) -> bool:
     return len(result.win) > 1 and result.rounds is not None and result.rounds.value > 1
 
 
-def is_only_late(result: Analysis) -> bool:
-    """Whether a game has feedback by its gain, yet none to speak of in its early rounds."""
+def may_come_from_the_ending(result: Analysis) -> bool:
+    """Whether a gain is far weaker in the early rounds, or the game has too few to tell."""
     early, gain = result.early_gain, result.gain
-    if result.verdict not in ("positive", "negative") or early is None or gain is None:
+    if result.verdict not in ("positive", "negative") or gain is None:
+        return False
+    if early is None:
+        return result.rounds_are_laps and result.rounds is not None
+    return abs(early.value) < abs(gain.value) / 2 and direction(early, gain) != 0
+
+
+def is_only_late(result: Analysis) -> bool:
+    """Whether, beyond that, the early rounds look neutral."""
+    early, gain = result.early_gain, result.gain
+    if early is None or gain is None or not may_come_from_the_ending(result):
         return False
     may_be_neutral = early.low <= NEUTRAL_BAND and early.high >= -NEUTRAL_BAND
     return may_be_neutral and max(-early.low, early.high) < abs(gain.value) / 2
+
+
+def adds_up(result: Analysis) -> bool:
+    """Whether a game is neutral round by round, yet long enough for its gain to matter."""
+    whole = result.gain_per_game
+    return (
+        result.verdict == "neutral" and whole is not None and max(whole.low, -whole.high) > _ADDS_UP
+    )
 
 
 def landmarks(result: Analysis, most: int) -> list[CurvePoint]:
@@ -87,66 +105,24 @@ def landmarks(result: Analysis, most: int) -> list[CurvePoint]:
     return [point for place, point in enumerate(common) if place in places]
 
 
-def halfway(result: Analysis) -> Figure:
-    """How often the leader at halfway wins."""
-    assert result.leader_wins is not None
-    return result.leader_wins[len(result.leader_wins) // 2 - 1]
+def leader_chances(result: Analysis) -> list[Figure]:
+    """`leader_wins`, among the games that had a winner."""
+    won = sum(figure.value for figure in result.win)
+    part = won / (won + result.nobody.value) if won else 0
+    if not part or result.leader_wins is None:
+        return []
+    games = round(won * result.games)
+    return [
+        share(min(round(each.value / part * games), games), games) for each in result.leader_wins
+    ]
 
 
-def decided_by(result: Analysis) -> int | None:
-    """The tenth from which on the leader wins three times in four."""
-    chances = [figure.value for figure in result.leader_wins or ()]
-    return next((at + 1 for at in range(len(chances)) if min(chances[at:]) >= _DECIDED), None)
+def halfway(chances: Sequence[Figure]) -> Figure:
+    """The leader's chance in the middle of a game."""
+    return chances[len(chances) // 2 - 1]
 
 
-# Rules
-
-
-def _part(rule: RuleShare, rules: Sequence[RuleShare], measure: str) -> float | None:
-    """The size of a rule's share, against all the shares whichever way they pull."""
-    shares = [getattr(each, measure) for each in rules]
-    whole = sum(abs(share.value) for share in shares) if all(shares) else 0
-    return abs(getattr(rule, measure).value) / whole if whole else None
-
-
-def changes_only_the_length(rule: RuleShare, rules: Sequence[RuleShare]) -> bool:
-    """Whether a rule makes most of the change in length, and little of that in gain."""
-    gain, turns = _part(rule, rules, "gain"), _part(rule, rules, "turns")
-    return gain is not None and turns is not None and gain < _LITTLE and turns > _MOST
-
-
-def kind_of_cure(
-    before: Analysis, rule: RuleShare, rules: Sequence[RuleShare]
-) -> Literal["refund", "cure"] | None:
-    """How a rule tames a snowball in which trailing seats fall more often than leaders."""
-    if before.verdict != "positive" or sign(before.fall_slope) >= 0 or sign(rule.gain) >= 0:
-        return None
-    if not (before.gain and before.fall_slope and rule.gain and rule.fall_slope):
-        return None
-    if (_part(rule, rules, "gain") or 0) < _LITTLE:
-        return None
-    if_all_were_falls = rule.gain.value / before.gain.value * before.fall_slope.value
-    if max(-rule.fall_slope.low, rule.fall_slope.high) < _REFUND * if_all_were_falls:
-        return "refund"
-    return "cure" if rule.fall_slope.low > _CURE * if_all_were_falls else None
-
-
-# Sweeps
-
-
-def nearest_to_neutral(cells: Sequence[Cell]) -> Cell | None:
-    """The cell with the least feedback either way."""
-    sizes = [(abs(c.gain.value), at) for at, c in enumerate(cells) if c.gain and c.finishes]
-    return cells[min(sizes)[1]] if sizes else None
-
-
-def is_about_one_seat(sweep: Sweep) -> bool:
-    """Whether one seat's chance says more than fairness: it plays alone, or in its own way."""
-    is_solitaire = all(len(cell.win) == 1 for cell in sweep.cells)
-    return is_solitaire or any(len(set(cell.strategies)) > 1 for cell in sweep.cells)
-
-
-def varied_seat(sweep: Sweep) -> int:
-    """The first seat whose strategy changes from cell to cell; failing that, the first."""
-    seats = zip(*(cell.strategies for cell in sweep.cells), strict=False)
-    return next((seat for seat, names in enumerate(seats) if len(set(names)) > 1), 0)
+def decided_by(chances: Sequence[Figure]) -> int | None:
+    """The tenth from which on the leader wins three times in four, if that is before the end."""
+    values = [figure.value for figure in chances]
+    return next((at + 1 for at in range(len(values) - 1) if min(values[at:]) >= DECIDED), None)

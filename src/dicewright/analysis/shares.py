@@ -1,7 +1,7 @@
 """Which rule did it: play mixes of two variants' options, and share the change among them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from dicewright import catalog, spelling
@@ -10,15 +10,17 @@ from dicewright.analysis.feedback import Analysis, Measured, measure_whole
 from dicewright.analysis.grid import Refusal
 from dicewright.errors import InputError, PlayError
 from dicewright.rules.game import Game
-from dicewright.simulation.figures import Figure
+from dicewright.simulation.fairness import Fairness
+from dicewright.simulation.figures import FEW_SAMPLES, Figure
 from dicewright.simulation.plan import Plan, Settings, fresh_seed
 from dicewright.simulation.progress import Stage
+from dicewright.simulation.results import finishes
 from dicewright.simulation.runner import Runner
 
 # All the mixes together get at most this many times a variant's games: enough for four rules.
 _VARIANTS_WORTH = 14
 _FEWEST_GAMES = 1000
-_SHARED = ("gain", "turns", "gain_per_game", "fall_slope")
+_OF_ROUNDS, _OF_LENGTH = ("gain", "fall_slope"), ("turns", "gain_per_game")
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,15 @@ class Mix:
 
     label: str
     rules: tuple[str, ...]
+    strategies: tuple[str, ...]
     games: int
     seed: int
     seconds: float
     gain: Figure | None
     turns: Figure | None
+    unfinished: Figure
+    seat_bias: Figure | None
+    fairness: Fairness | None
 
 
 class Mixer:
@@ -118,8 +124,9 @@ class Mixer:
     def _share(self, rule: int, accepted: list[orders.Order]) -> RuleShare:
         name = self.names[rule]
         on_the_way = {mix for order in accepted for mix in orders.mixes_along(order)}
-        shares: dict[str, Figure | None] = {}
-        for each in _SHARED:
+        all_finish = all(finishes(self._measured[m].analysis.unfinished) for m in on_the_way)
+        shares: dict[str, Figure | None] = dict.fromkeys(_OF_LENGTH)
+        for each in (*_OF_ROUNDS, *_OF_LENGTH) if all_finish else _OF_ROUNDS:
             known: Mapping[int, Any] = {
                 m: self._measured[m].estimates.get(each) for m in on_the_way
             }
@@ -128,15 +135,17 @@ class Mixer:
         return RuleShare(name, before, after, **shares)
 
     def _mix(self, mix: int, result: Analysis) -> Mix:
-        run = result.games, result.seed, result.seconds
-        return Mix(result.label, self._rules_in(mix), *run, result.gain, result.turns)
+        names = [each.name for each in fields(Mix) if each.name != "rules"]
+        return Mix(rules=self._rules_in(mix), **{name: getattr(result, name) for name in names})
 
     def _better_mix(self, played: list[int]) -> Mix | None:
         """The mix with the least feedback, if fresh games show it clearly below both variants."""
         ends = [self._measured[mix].analysis.gain for mix in (0, self._all)]
         to_beat = min(_least_size(gain) if gain else 0.0 for gain in ends)
         results = {mix: self._measured[mix].analysis for mix in played}
-        sizes = {m: abs(r.gain.value) for m, r in results.items() if r.gain and r.finishes}
+        sizes = {
+            m: abs(r.gain.value) for m, r in results.items() if r.gain and finishes(r.unfinished)
+        }
         best = min(sizes, key=lambda mix: sizes[mix], default=None)
         if best is None or sizes[best] >= to_beat:
             return None
@@ -146,7 +155,9 @@ class Mixer:
         plan = replace(plan, seed=fresh_seed(self._seed, "the best mix"))
         again = measure_whole(self._runner, plan, stage).analysis
         is_better = again.gain and max(-again.gain.low, again.gain.high) < to_beat
-        return self._mix(best, again) if is_better and again.verdict else None
+        return (
+            self._mix(best, again) if is_better and again.games_with_lead >= FEW_SAMPLES else None
+        )
 
 
 def differing_options(first: Game, second: Game) -> list[str]:

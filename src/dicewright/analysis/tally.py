@@ -35,6 +35,7 @@ _RATIOS = {
     "turns": ("turns", "finished"),
     "rounds": ("rounds", "finished"),
 }
+_TOO_SMALL_TO_SQUARE = 2**300  # in steps: below it, fourth powers of leads were lost to underflow
 _MEASURED = ("growth", "spread", "falls", "early_growth", "early_spread")
 
 
@@ -99,6 +100,8 @@ class FeedbackTally(Tally):
         n = self.games_with_lead
         if n < 2:
             return None
+        if self.total("spread²") < _TOO_SMALL_TO_SQUARE:
+            return estimate.figure() if (estimate := self.estimates().get("gain")) else None
         gain = Fraction(self.total("growth"), self.total("spread"))
         residuals = self.total("growth²") - 2 * gain * self.total("both")
         residuals += gain**2 * self.total("spread²")
@@ -106,9 +109,8 @@ class FeedbackTally(Tally):
         return Figure.around(float(gain), figures.student(n) * math.sqrt(variance * n / (n - 1)))
 
     def scale(self) -> Scale:
-        """Bins that suit these games' leads, and the rounds that nearly all of them outlasted."""
-        rounds = sorted(self.rounds.elements())
-        early_rounds = max(rounds[len(rounds) // 20] - 1, 0) if rounds else 0
+        """Bins that suit these games' leads, and the rounds that every one of them outlasted."""
+        early_rounds = max(min(self.rounds, default=0) - 1, 0)
         if not self.games_with_lead:
             return Scale(early_rounds=early_rounds)
         seen = curve.leads_seen(self.sums["curve"])

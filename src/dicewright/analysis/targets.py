@@ -1,5 +1,6 @@
 """What a designer wants of a game: `gain=0`, `turns<=250`, `seat_bias<1%`."""
 
+import itertools
 import math
 import re
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from dicewright.analysis.feedback import NEUTRAL_BAND, Analysis
 from dicewright.errors import InputError
 from dicewright.rules.game import Game
 from dicewright.simulation.fairness import FAIR_BAND
-from dicewright.simulation.figures import Figure, Z
+from dicewright.simulation.figures import FEW_SAMPLES, Figure, Z
 
 Status = Literal["met", "unclear", "missed"]
 STATUSES: tuple[Status, ...] = ("met", "unclear", "missed")
@@ -49,10 +50,13 @@ class Target:
     def status(self, result: Analysis) -> Status:
         """Met if the whole interval is within the limits, and missed if none of it is."""
         figure, (low, high) = self.figure(result), self._limits
-        if figure is None or figure.high < low or figure.low > high:
+        if figure is None:
             return "missed"
-        is_sure = self.measure not in OF_FEEDBACK or result.games >= 30
-        return "met" if low <= figure.low and figure.high <= high and is_sure else "unclear"
+        if (result.games_with_lead if self.measure in OF_FEEDBACK else result.games) < FEW_SAMPLES:
+            return "unclear"
+        if figure.high < low or figure.low > high:
+            return "missed"
+        return "met" if low <= figure.low and figure.high <= high else "unclear"
 
     def surprise(self, result: Analysis) -> float:
         """Minus the logarithm of the chance that the true figure is within the limits.
@@ -79,15 +83,27 @@ class Target:
         )
 
 
-def read_all(given: str | Sequence[str] | None, game: Game) -> tuple[Target, ...]:
-    """Targets for this game. With none given, the target is a gain near 0."""
+def read_all(given: str | Sequence[str] | None, games: Sequence[Game]) -> tuple[Target, ...]:
+    """Targets for some variants of one game. With none given, the target is a gain near 0."""
     texts = [given] if isinstance(given, str) else given or ["gain=0"]
     if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
         raise InputError(f"A target is text, or a list of texts, not {given!r}. {_HOW}")
     items = [item for text in texts for item in re.split(r",(?!\d{3})", text)]
     targets = tuple(_read(item.strip()) for item in items)
+    for one, other in itertools.combinations(targets, 2):
+        lows, highs = zip(one._limits, other._limits, strict=True)
+        if one.measure == other.measure and max(lows) >= min(highs):
+            raise InputError(f"No game can meet both {one.text} and {other.text}. Drop one.")
+    seats = max(game.players for game in games)
     for target in targets:
-        if target.measure in OF_FEEDBACK and not game._dw_schema.defines("standing"):
+        needed = 2 if target.measure in (*OF_FEEDBACK, "seat_bias") else 1
+        needed = int(target.measure[3:]) if target.measure.startswith("win") else needed
+        if needed > seats:
+            raise InputError(
+                f"The target {target.text} needs {needed} seats, and this game has {seats}. Set "
+                "another --target, such as turns=20..30 or win1=50%."
+            )
+        if target.measure in OF_FEEDBACK and not games[0]._dw_schema.defines("standing"):
             raise InputError(
                 f"The target {target.text} needs to know what being ahead means. Add a method "
                 "standing(self, seat) that returns a seat's score, or set another --target, such "
@@ -145,6 +161,10 @@ def _number(part: str, measure: str, text: str) -> float:
         value = math.nan
     if not abs(value) < 1e100:
         raise InputError(f"In the target {text!r}, {part!r} is not a number. {_HOW}")
-    if (measure in SHARES or measure.startswith("win")) and value >= 1 and not is_percent:
+    if (
+        (measure in (*SHARES, "gain") or measure.startswith("win"))
+        and abs(value) >= 1
+        and not is_percent
+    ):
         raise InputError(f"{measure} is a share, so write {part}% or {value / 100:g}, not {part}.")
     return value

@@ -11,17 +11,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dicewright import spelling
-from dicewright.analysis import targets
 from dicewright.analysis.feedback import Analysis, measure_whole
 from dicewright.analysis.grid import Axes, Grid, Plain, Point, Refusal
 from dicewright.analysis.sweeps import Cell
-from dicewright.analysis.targets import STATUSES, Status, Target
+from dicewright.analysis.targets import STATUSES, Status, Target, read_all
 from dicewright.catalog import GameLike
 from dicewright.simulation import commands
 from dicewright.simulation.figures import Figure
 from dicewright.simulation.plan import Count, Plan, fresh_seed
 from dicewright.simulation.progress import Progress, Stage
-from dicewright.simulation.results import Answer, unless_partial
+from dicewright.simulation.results import Answer, finishes, unless_partial
 from dicewright.simulation.runner import Runner
 
 DEFAULT_TOP = 3
@@ -45,7 +44,9 @@ class Tried:
     """A combination as the search last saw it."""
 
     values: Mapping[str, Plain]
+    strategies: tuple[str, ...]
     games: int
+    seed: int
     gain: Figure | None
     turns: Figure | None
 
@@ -64,7 +65,7 @@ class Tuning(Answer):
     best: tuple[Candidate, ...]
     baseline: Analysis | None = field(repr=False)
     tried: tuple[Tried, ...] = field(repr=False)
-    games: int
+    games_played: int
     partial: bool
     command: str
 
@@ -73,7 +74,7 @@ def tune(
     game: GameLike,
     /,
     *axes: Axes,
-    target: str | Sequence[str] | None = None,
+    targets: str | Sequence[str] | None = None,
     top: Count | None = None,
     progress: Progress | None = None,
     **more: Any,
@@ -84,7 +85,8 @@ def tune(
     """
     grid = Grid(game, axes, more, MOST_CANDIDATES)
     wanted = DEFAULT_TOP if top is None else spelling.count("top", top, 1, MOST_TOP)
-    search = _Search(grid, targets.read_all(target, grid.base.game), wanted, Runner(progress))
+    variants = [point.plan.game for point in grid.points]
+    search = _Search(grid, read_all(targets, variants), wanted, Runner(progress))
     partial = False
     try:
         search.run()
@@ -93,7 +95,7 @@ def tune(
             raise
         partial = True
     best = sorted(search.confirmed or search.leading, key=search.final_rank)[:wanted]
-    flags = {"target": [each.text for each in search.targets]} | ({"top": wanted} if top else {})
+    flags = {"targets": [each.text for each in search.targets]} | ({"top": wanted} if top else {})
     tuning = Tuning(
         **grid.describe(),
         targets=search.targets,
@@ -101,7 +103,7 @@ def tune(
         best=tuple(best),
         baseline=search.baseline,
         tried=tuple(search.tried.values()),
-        games=search.games,
+        games_played=search.games,
         partial=partial,
         command=commands.reproduce("tune", [grid.base], [a.spelt() for a in grid.axes], flags),
     )
@@ -168,20 +170,22 @@ class _Search:
     ) -> Candidate:
         result = self._analyze(replace(point.plan, games=games, seed=seed), stage)
         key = tuple(point.values.values())
-        self.tried[key] = Tried(point.values, result.games, result.gain, result.turns)
+        self.tried[key] = Tried(
+            point.values, result.strategies, result.games, seed, result.gain, result.turns
+        )
         statuses = tuple(target.status(result) for target in self.targets)
         return Candidate(
             **vars(result),
             values=point.values,
             statuses=statuses,
-            status=max(statuses, key=STATUSES.index) if result.finishes else "missed",
+            status=max(statuses, key=STATUSES.index) if finishes(result.unfinished) else "missed",
             confirmed=confirmed,
         )
 
     def _rank(self, candidate: Candidate) -> tuple[bool, bool, float]:
         """Lower is better. Few games seldom show a target met, so only a clear miss counts."""
         surprise = sum(target.surprise(candidate) for target in self.targets)
-        return not candidate.finishes, candidate.status == "missed", surprise
+        return not finishes(candidate.unfinished), candidate.status == "missed", surprise
 
     def final_rank(self, candidate: Candidate) -> tuple[bool, bool, bool, float]:
         return candidate.status != "met", *self._rank(candidate)

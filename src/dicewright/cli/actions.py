@@ -21,7 +21,9 @@ from dicewright.report import outputs
 from dicewright.report import terminal as result_report
 from dicewright.simulation import transcript
 from dicewright.simulation.plan import Settings
-from dicewright.simulation.results import Interrupted
+from dicewright.simulation.results import Answer, Interrupted
+
+Output = tuple[Path, str, str | None]  # a file, its format, and the name of any one chart
 
 
 def describe(name: str | None, as_json: bool) -> None:
@@ -70,7 +72,7 @@ def trace(game: str, number: str, flags: Mapping[str, Any]) -> None:
     """`simulate --trace`."""
     terminal = Terminal()
     with terminal.guarding():
-        if flags["as_json"] or _files(flags):
+        if flags["as_json"] or any(flags[each] for each in ("html", "csv", "chart")):
             raise InputError(
                 "--trace prints a game for people to read. Leave out --json, --html, --csv and "
                 "--chart."
@@ -90,7 +92,7 @@ def answer(
     terminal = Terminal(flags["max_turns"])
     settings = {name: flags[name] for name in Settings.__annotations__}
     with terminal.guarding():
-        wanted = _files(flags)
+        wanted = _files(verb.__name__, flags)
         try:
             result = verb(*words, progress=terminal, **settings, **own)
         except Interrupted as interrupted:
@@ -99,26 +101,46 @@ def answer(
         terminal.show_plain(result.to_json())
     else:
         terminal.show(result_report.render(result))
-    with terminal.guarding():
-        for path, form, chart in wanted:
-            outputs.write(result, path, form, chart)
-            terminal.note(f"Wrote {path}")
+    all_written = _write(terminal, result, wanted)
     if result.partial:
         terminal.leave_interrupted()
+    if not all_written:
+        raise typer.Exit(REFUSED)
 
 
-def _files(flags: Mapping[str, Any]) -> list[tuple[Path, str, str | None]]:
-    """Each file asked for, with its format and any chart's name, checked before the work."""
-    wanted: list[tuple[Path, str, str | None]] = [
+def _write(terminal: Terminal, result: Answer, wanted: list[Output]) -> bool:
+    """One file that cannot be written does not cost the others."""
+    unwritten = [path for path, _, _ in wanted]
+    try:
+        for path, form, chart in wanted:
+            try:
+                outputs.write(result, path, form, chart)
+            except InputError as error:
+                terminal.report_error(error)
+            else:
+                unwritten.remove(path)
+                terminal.note(f"Wrote {path}")
+    except KeyboardInterrupt:
+        terminal.note(f"Stopped before writing {', '.join(map(str, unwritten))}.")
+        terminal.leave_interrupted()
+    return not unwritten
+
+
+def _files(verb: str, flags: Mapping[str, Any]) -> list[Output]:
+    """The files asked for, checked before the work."""
+    wanted: list[Output] = [
         (Path(flags[form]), form, None) for form in ("csv", "html") if flags[form] is not None
     ]
+    charts = {name: name for name in outputs.CHARTS[verb]}
     for each in flags["chart"] or ():
         named = re.fullmatch(r"([A-Za-z]+)=(.+)", each, re.DOTALL)
         path = Path(named[2] if named else each)
-        name = spelling.look_up(named[1], outputs.CHARTS, "chart") if named else None
+        name = spelling.look_up(named[1], charts, "chart", verb) if named else None
         wanted.append((path, outputs.format_of(path, outputs.PICTURES), name))
     paths = [path for path, _, _ in wanted]
     for path in paths:
+        if str(path).startswith("--"):
+            raise InputError(f"{path} looks like a flag. Put a file's name before it.")
         files.require_writable(path)
         if paths.count(path) > 1:
             raise InputError(f"{path} is named for two outputs. Give each a file of its own.")

@@ -217,7 +217,7 @@ def tune(
     """Which options reach my targets?"""
     from dicewright.cli import actions
 
-    actions.answer(dicewright.tune, [game, *(axes or ())], context.params, target=target, top=top)
+    actions.answer(dicewright.tune, [game, *(axes or ())], context.params, targets=target, top=top)
 
 
 def main() -> None:

@@ -96,6 +96,10 @@ class Terminal(Progress):
             self._warned.add(str(message))
             self._say("Warning", "bold yellow", message)
 
+    def report_error(self, error: DicewrightError) -> None:
+        """Show what was refused, and why."""
+        self._say("Error", "bold red", error)
+
     def report_failure(self, error: PlayError) -> None:
         """Show where the rules failed, and why."""
         self._stop_bar()
@@ -122,7 +126,7 @@ class Terminal(Progress):
             self._err.print(safe(f"Replay that game with: {command}"), soft_wrap=True)
             raise typer.Exit(REFUSED) from None
         except DicewrightError as error:
-            self._say("Error", "bold red", error)
+            self.report_error(error)
             raise typer.Exit(REFUSED) from None
         except KeyboardInterrupt:
             self._err.print("Stopped before there was anything to show.")

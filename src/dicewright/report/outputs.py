@@ -10,15 +10,21 @@ from typing import TYPE_CHECKING
 
 from dicewright import files
 from dicewright.errors import InputError, MissingExtraError
-from dicewright.report import rows
+from dicewright.report import rows, terminal
 from dicewright.simulation.results import Answer
 
 if TYPE_CHECKING:
     import altair
     import pandas
 
-_OF_GAMES = ("curve", "falls", "decided", "length", "seats", "samples")
-CHARTS = {name: name for name in (*_OF_GAMES, "shares", "tradeoff", "gain", "turns")}
+_OF_GAMES = ("length", "seats", "curve", "falls", "decided", "samples")
+CHARTS = {
+    "simulate": _OF_GAMES[:2],
+    "analyze": _OF_GAMES,
+    "compare": (*_OF_GAMES, "shares", "tradeoff"),
+    "sweep": ("gain", "turns", "seats", "tradeoff"),
+    "tune": (*_OF_GAMES, "tradeoff"),
+}
 PICTURES = ("svg", "png")
 FORMATS = ("html", "csv", "json", *PICTURES)
 
@@ -40,6 +46,11 @@ def frame(result: Answer) -> "pandas.DataFrame":
             "the same rows."
         ) from None
     return pandas.DataFrame(list(rows.rows(result)), columns=rows.columns(result))
+
+
+def as_text(result: Answer) -> str:
+    """What the command would print."""
+    return terminal.as_text(result)
 
 
 def in_notebook(result: Answer) -> str:

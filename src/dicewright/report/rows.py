@@ -8,11 +8,12 @@ from typing import Any
 
 from dicewright.analysis.comparison import Comparison
 from dicewright.analysis.feedback import Analysis
+from dicewright.analysis.lengths import length_figures
+from dicewright.analysis.shares import Mix
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tuning import Candidate, Tuning
 from dicewright.report.summary import runs_of
 from dicewright.report.text import plain
-from dicewright.simulation import figures
 from dicewright.simulation.figures import Figure
 from dicewright.simulation.results import Answer, Simulation
 
@@ -48,8 +49,7 @@ def rows(result: Answer) -> Iterator[Row]:
     for rule in result.rules or ():
         yield from _rows(_about(runs[-1]), _attributes(rule, "share_of_", rule.option))
     for mix in [*result.mixes, *filter(None, [result.better_mix])]:
-        own = {"label": mix.label, "games": mix.games, "seed": mix.seed}
-        yield from _rows(_about(runs[0]) | own, _attributes(mix))
+        yield from _rows(_about(mix), _attributes(mix))
 
 
 def _rows(about: Row, found: Found) -> Iterator[Row]:
@@ -57,10 +57,13 @@ def _rows(about: Row, found: Found) -> Iterator[Row]:
         yield about | {"measure": measure, "at": at} | vars(figure)
 
 
-def _about(run: Simulation) -> Row:
+def _about(run: Simulation | Mix) -> Row:
     seated = run.strategies[:1] if len(set(run.strategies)) == 1 else run.strategies
     about: Row = {"label": run.label, "games": run.games, "seed": run.seed}
-    about |= {"strategies": " ".join(seated), "partial": run.partial}
+    about |= {
+        "strategies": " ".join(seated),
+        "partial": isinstance(run, Simulation) and run.partial,
+    }
     if isinstance(run, Cell):
         about |= {_axis_column(name): value for name, value in run.values.items()}
     if isinstance(run, Candidate):
@@ -84,8 +87,7 @@ def _of_run(run: Simulation, *, in_full: bool) -> Found:
             yield "leader_wins", tenth / 10, figure
         yield from (("curve_change", point.lead, point.change) for point in run.curve or ())
         yield from (("curve_falls", point.lead, point.falls) for point in run.curve or ())
-    for turns, share in run.length.items():
-        yield "length", int(turns), figures.share(round(share * run.games), run.games)
+    yield from (("length", turns, figure) for turns, figure in length_figures(run).items())
 
 
 def as_csv(result: Answer) -> str:

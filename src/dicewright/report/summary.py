@@ -1,5 +1,6 @@
 """All that is said of a result, whether in a terminal or on a page."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -24,15 +25,22 @@ class Summary:
     tables: list[Table]
     method: list[str]
     command: str
-    partial: bool
+    warning: str  # what must be read before the answer
     details: list[Table] = field(default_factory=list)
     next_steps: list[str] = field(default_factory=list)
 
-    @property
-    def warning(self) -> str:
-        """What must be read before the answer."""
-        played = count(sum(each.games for each in self.runs), "game")
-        return f"Partial result: stopped after {played}." if self.partial else ""
+
+def _warning(result: Simulation | Comparison | Sweep | Tuning) -> str:
+    if not result.partial:
+        return ""
+    games = sum(each.games for each in runs_of(result))
+    done = count(result.games_played if isinstance(result, Tuning) else games, "game")
+    if isinstance(result, Sweep):
+        wanted = math.prod(map(len, result.axes.values())) - len(result.refused)
+        done = f"{len(result.cells):,} of {wanted:,} combinations"
+    if isinstance(result, Comparison) and not result.unplayed and not result.variants[-1].partial:
+        done += ", before the rules' shares were known"
+    return f"Partial result: stopped after {done}."
 
 
 def runs_of(result: Answer) -> Sequence[Simulation]:
@@ -76,5 +84,5 @@ def summarise(result: Answer) -> Summary:
     details += tables.of_refusals(getattr(result, "refused", ()))
     how += method.of_terms(runs, shown)
     return Summary(
-        title, runs, words, shown, how, result.command, result.partial, details, next_steps
+        title, runs, words, shown, how, result.command, _warning(result), details, next_steps
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dicewright import spelling
-from dicewright.analysis import patterns
+from dicewright.analysis import patterns, trends
 from dicewright.analysis.comparison import Comparison
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.grid import Refusal
@@ -83,7 +83,9 @@ def side_by_side(runs: Sequence[Simulation], differences: Sequence[Any] = ()) ->
             if _applies(runs, measure)
         ]
 
-    early = ["early_gain"] * any(isinstance(r, Analysis) and patterns.is_only_late(r) for r in runs)
+    early = ["early_gain"] * any(
+        isinstance(r, Analysis) and patterns.may_come_from_the_ending(r) for r in runs
+    )
     feedback = rows(
         "gain", *early, "gain_per_game", "fall_slope", "first_loser_wins", "lead_changes"
     )
@@ -172,9 +174,9 @@ def of_sweep(sweep: Sweep) -> Table:
     """A row for each combination."""
     cells = sweep.cells
     columns: dict[str, Callable[[Any], Entry]] = {}
-    is_one_seat = patterns.is_about_one_seat(sweep)
+    is_one_seat = trends.is_about_one_seat(sweep)
     if is_one_seat:
-        seat = patterns.varied_seat(sweep)
+        seat = trends.varied_seat(sweep)
         columns[f"Seat {seat + 1} wins"] = lambda cell: _chance(cell, seat)
     if any(cell.verdict for cell in cells):
         columns["Feedback"] = lambda cell: _word(cell.verdict)

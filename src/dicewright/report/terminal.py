@@ -1,5 +1,6 @@
 """Results in a terminal."""
 
+import io
 import re
 from collections.abc import Iterator
 
@@ -22,13 +23,14 @@ from dicewright.simulation.results import Answer, Simulation
 _TONES = {"positive": "yellow", "negative": "cyan", "neutral": "green"}
 _TONES |= {"met": "green", "missed": "yellow"}
 _GAP = 3
+_TEXT_WIDTH = 88
 
 
 def render(result: Answer) -> RenderableType:
     """The answer in words first, then the figures, then how they were got."""
     summary = summarise(result)
     answer, *reasons = summary.words
-    parts: list[RenderableType] = [safe(summary.warning, "bold yellow")] * summary.partial
+    parts: list[RenderableType] = [safe(summary.warning, "bold yellow")] * bool(summary.warning)
     parts.append(safe(answer, "bold"))
     if reasons:
         parts.append(Group(*map(_bullet, reasons)))
@@ -43,6 +45,19 @@ def render(result: Answer) -> RenderableType:
         parts.append(Group(safe(advice), unbroken(f"  {command}")))
     parts.append(safe("\n".join(summary.method), "dim"))
     return Group(*(each for part in parts for each in ("", part)))
+
+
+def as_text(result: Answer) -> str:
+    """The same without colours, at an ordinary terminal's width."""
+    console = Console(
+        file=(printed := io.StringIO()),
+        width=_TEXT_WIDTH,
+        force_jupyter=False,
+        force_terminal=False,
+        color_system=None,
+    )
+    console.print(render(result), crop=False)
+    return "\n".join(line.rstrip() for line in printed.getvalue().strip().splitlines())
 
 
 def _bullet(sentence: str) -> RenderableType:

@@ -62,6 +62,8 @@ def estimate(figure: Figure | None, *, percent: bool = False, signed: bool = Fal
     scale, unit = (100, "%") if percent else (1, "")
     margin = figure.margin * scale
     margin = margin if margin > abs(figure.value) * 1e-12 else 0  # what is left is rounding
+    if margin and not 10.0**-_MOST_DECIMALS < margin < 1e6 and not percent:
+        return Entry(f"{figure.value:{'+' * signed}.4g}", f" ± {margin:.1e}")
     decimals = min(max(1 - math.floor(math.log10(margin)), 0), _MOST_DECIMALS) if margin else 2
     value = f"{figure.value * scale:{'+' * signed},.{decimals}f}{unit}"
     is_even = min(figure.value - figure.low, figure.high - figure.value) > 0.8 * figure.margin
@@ -92,9 +94,9 @@ def about(figure: Figure, *, unsigned: bool = False) -> str:
 def number(value: float, *, signed: bool = False) -> str:
     """A lead, to two digits or to a whole number."""
     sign = "+" * signed
-    if abs(value) < 1e-9 or 10 <= abs(value) < 1e9:
-        return f"{value:{sign},.0f}" if abs(value) >= 10 else "0"
-    return f"{value:{sign}.2g}"
+    if 10 <= abs(value) < 1e6:
+        return f"{value:{sign},.0f}"
+    return f"{value:{sign}.2g}" if value else "0"
 
 
 def replay_command(

@@ -19,6 +19,7 @@ from dicewright.simulation.figures import Figure
 BATCHES = 50
 # Every float is a whole number of these.
 SMALLEST_STEP_BITS = 1127
+_ROUNDING = 1e-10
 
 Sums = npt.NDArray[np.object_]  # Python's ints, which neither round nor overflow
 
@@ -57,6 +58,7 @@ class Estimate:
     value: float
     errors: npt.NDArray[np.float64]
     batches: int  # how many of them had anything to say
+    size: float = 0.0  # of the values that went into it, which bounds what rounding can do
 
     @classmethod
     def ratio(cls, above: Sums, below: Sums) -> "Estimate | None":
@@ -65,20 +67,23 @@ class Estimate:
         if batches < 2:
             return None
         errors = (above * bottom - below * top) / bottom**2
-        return cls(top / bottom, errors.astype(np.float64), batches)
+        return cls(top / bottom, errors.astype(np.float64), batches, abs(top / bottom))
 
     def __add__(self, other: "Estimate") -> "Estimate":
-        batches = min(self.batches, other.batches)
-        return Estimate(self.value + other.value, self.errors + other.errors, batches)
+        batches, size = min(self.batches, other.batches), self.size + other.size
+        return Estimate(self.value + other.value, self.errors + other.errors, batches, size)
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         return self + other * -1
 
     def __mul__(self, other: "Estimate | float") -> "Estimate":
         if not isinstance(other, Estimate):
-            return Estimate(self.value * other, self.errors * other, self.batches)
+            return Estimate(
+                self.value * other, self.errors * other, self.batches, self.size * abs(other)
+            )
         errors = self.errors * other.value + other.errors * self.value
-        return Estimate(self.value * other.value, errors, min(self.batches, other.batches))
+        batches = min(self.batches, other.batches)
+        return Estimate(self.value * other.value, errors, batches, self.size * other.size)
 
     @property
     def variance(self) -> float:
@@ -87,7 +92,9 @@ class Estimate:
 
     def figure(self) -> Figure:
         """The value with its 95% interval."""
-        return Figure.around(self.value, figures.student(self.batches) * math.sqrt(self.variance))
+        margin = figures.student(self.batches) * math.sqrt(self.variance)
+        is_rounding = max(abs(self.value), margin) <= _ROUNDING * self.size
+        return Figure(0.0, 0.0, 0.0) if is_rounding else Figure.around(self.value, margin)
 
 
 def total(terms: Iterable[Estimate]) -> Estimate:

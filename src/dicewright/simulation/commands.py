@@ -7,6 +7,8 @@ from dicewright import catalog
 from dicewright.rules.strategies import Bot
 from dicewright.simulation.plan import DEFAULT_MAX_TURNS, Plan
 
+_SINGULAR = {"targets": "target"}
+
 
 def reproduce(
     verb: str,
@@ -21,7 +23,7 @@ def reproduce(
     first = plans[0]
     given: dict[str, object] = {**(flags or {}), "games": first.games, "seed": first.seed}
     bots = next((plan.bots for plan in plans if not plan.has_default_bots), ())
-    bots = bots[:1] if len({bot.name for bot in bots}) == 1 else bots
+    bots = first.bots if first.has_bots_by_seat else bots[:1]
     if bots:
         given["strategy"] = [_named(first, bot) or _Bare(bot.pick.func.__name__) for bot in bots]
     if first.max_turns != DEFAULT_MAX_TURNS:
@@ -29,7 +31,7 @@ def reproduce(
     if all(catalog.has_name(plan.game) for plan in plans) and all(_named(first, b) for b in bots):
         line = ["dicewright", verb, *(catalog.label(plan.game) for plan in plans), *words]
         for name, value in given.items():
-            flag = name.replace("_", "-")
+            flag = _SINGULAR.get(name, name).replace("_", "-")
             for each in value if isinstance(value, list) else [value]:
                 line += [f"--no-{flag}"] if each is False else [f"--{flag}", str(each)]
         return shlex.join(line)

@@ -1,10 +1,10 @@
 """How far the seats are from having equal chances."""
 
-import math
 from collections.abc import Sequence
 from statistics import NormalDist
 from typing import Literal
 
+from dicewright.simulation import figures
 from dicewright.simulation.figures import Figure
 
 Fairness = Literal["fair", "unfair", "unclear"]
@@ -12,8 +12,8 @@ Fairness = Literal["fair", "unfair", "unclear"]
 FAIR_BAND = 0.01
 
 
-def seat_bias(wins: Sequence[int], games: int) -> Figure | None:
-    """The largest gap between a seat's chance and the seats' mean; None if there is no contest.
+def seat_bias(wins: Sequence[int]) -> Figure | None:
+    """The largest gap between a seat's share of the wins and an equal one; None with no contest.
 
     The interval holds for all the seats at once, so luck does not make the worst look unfair.
     """
@@ -21,18 +21,12 @@ def seat_bias(wins: Sequence[int], games: int) -> Figure | None:
     if seats < 2 or not won:
         return None
     z = NormalDist().inv_cdf(1 - 0.025 / (seats if seats > 2 else 1))
-    gaps, margins = [], []
-    for own in wins:
-        gaps.append(abs(own - won / seats) / games)
-        # As in Wilson's interval, a few imagined games keep the margin open near 0 and 1.
-        extra, padded = z**2 / 2, games + z**2
-        mine, others = (own + extra) / padded, (won - own + extra) / padded
-        mean = mine * (1 - 1 / seats) - others / seats
-        variance = mine * (1 - 1 / seats) ** 2 + others / seats**2 - mean**2
-        margins.append(z * math.sqrt(variance / games))
-    pairs = list(zip(gaps, margins, strict=True))
-    low, high = (max(gap + sign * margin for gap, margin in pairs) for sign in (-1, 1))
-    return Figure(max(gaps), max(low, 0.0), min(high, 1 - 1 / seats))
+    shares, equal = [figures.share(own, won, z) for own in wins], 1 / seats
+    return Figure(
+        max(abs(each.value - equal) for each in shares),
+        max(max(each.low - equal, equal - each.high, 0.0) for each in shares),
+        max(max(each.high - equal, equal - each.low) for each in shares),
+    )
 
 
 def verdict(bias: Figure | None) -> Fairness | None:

@@ -49,10 +49,10 @@ def student(samples: int) -> float:
     return Z + sum(term / n**power for power, term in enumerate(terms, 1))
 
 
-def share(hits: float, trials: float) -> Figure:
+def share(hits: float, trials: float, z: float = Z) -> Figure:
     """A proportion with Wilson's interval, which stays honest near 0 and 1."""
-    centre = (hits + Z**2 / 2) / (trials + Z**2)
-    margin = Z * math.sqrt(hits * (trials - hits) / trials + Z**2 / 4) / (trials + Z**2)
+    centre = (hits + z**2 / 2) / (trials + z**2)
+    margin = z * math.sqrt(hits * (trials - hits) / trials + z**2 / 4) / (trials + z**2)
     return Figure(
         hits / trials, centre - margin if hits else 0.0, centre + margin if hits < trials else 1.0
     )

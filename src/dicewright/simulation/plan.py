@@ -45,6 +45,7 @@ class Plan:
     threads: int
     max_turns: int
     interpret: bool
+    has_bots_by_seat: bool  # rather than one for all seats
 
     @property
     def label(self) -> str:
@@ -69,10 +70,11 @@ class Plan:
 
         if not isinstance(settings.get("interpret", False), bool):
             raise InputError("interpret must be True or False.")
-        loaded = catalog.load_game(game)
+        loaded, strategy = catalog.load_game(game), settings.get("strategy")
         return cls(
             game=loaded,
-            bots=tuple(catalog.seat_bots(loaded, settings.get("strategy"))),
+            bots=tuple(catalog.seat_bots(loaded, strategy)),
+            has_bots_by_seat=isinstance(strategy, list | tuple) and len(strategy) > 1,
             games=count("games", DEFAULT_GAMES, 1, MOST_GAMES),
             seed=count("seed", secrets.randbelow(10**9), 0, LARGEST),
             threads=count("threads", min(_cores(), MOST_THREADS), 1, MOST_THREADS),

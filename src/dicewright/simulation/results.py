@@ -65,6 +65,11 @@ class Answer(Result):
 
         outputs.save(self, path, chart)
 
+    def __str__(self) -> str:
+        from dicewright.report import outputs
+
+        return outputs.as_text(self)
+
     def _repr_html_(self) -> str:
         from dicewright.report import outputs
 
@@ -121,10 +126,10 @@ class Simulation(Answer):
     length_by_winner: tuple[Mapping[str, float], ...] = field(repr=False)
     command: str = field(repr=False)
 
-    @property
-    def finishes(self) -> bool:
-        """Whether so few games were cut off that the lengths can be trusted."""
-        return self.unfinished.value <= _FEW_UNFINISHED
+
+def finishes(unfinished: Figure) -> bool:
+    """Whether so few games were cut off that the lengths can be trusted."""
+    return unfinished.value <= _FEW_UNFINISHED
 
 
 def simulate(
@@ -159,7 +164,7 @@ def summarise(run: Run[Any], verb: str) -> dict[str, Any]:
             lengths[turns] += games
         if outcome in seats:
             by_winner[outcome][str(turns)] = games / tally.games
-    bias = fairness.seat_bias([outcomes[seat] for seat in seats], tally.games)
+    bias = fairness.seat_bias([outcomes[seat] for seat in seats])
     return {
         "game": plan.game._dw_schema.name,
         "label": plan.label,

@@ -5,6 +5,7 @@ from typing import Any
 
 import altair as alt
 
+from dicewright.analysis import patterns
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.samples import SampleGame
 from dicewright.report.charts import parts
@@ -33,13 +34,14 @@ def curves(runs: Named) -> Iterator[Plot]:
             parts.level(0),
         ),
     )
-    if any(point.falls.value for _, point in points):
-        falls = [datum(point.falls, lead=point.lead, series=name) for name, point in points]
+    falling = {name for name, point in points if point.falls.value}
+    if falls := [datum(p.falls, lead=p.lead, series=name) for name, p in points if name in falling]:
         y = parts.measured("Chance that the standing falls", "%")
         yield Plot(
             "falls",
             "Who loses ground?",
-            "A real cure levels this line. A refund to those behind leaves it as it was.",
+            "Higher on the left, trailing seats lose ground more often. A rule that only refunds "
+            "their losses leaves this line as it was.",
             parts.layered(parts.figures(falls, x, y, series)),
         )
 
@@ -58,7 +60,9 @@ def decided(runs: Named) -> Iterator[Plot]:
         "played:Q", title="Share of the game played", axis=axis, scale=alt.Scale(domain=[0, 1])
     )
     y = parts.measured("The leader goes on to win", "%", domain=[0, 1])
-    shares = {1 / len(run.win) for _, run in runs}
+    shares = {
+        patterns.equal_share(run) / (1 - run.unfinished.value) for _, run in runs if run.leader_wins
+    }
     yield Plot(
         "decided",
         "When is the game decided?",

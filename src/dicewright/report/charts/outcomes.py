@@ -11,7 +11,6 @@ from dicewright.analysis.lengths import length_bars
 from dicewright.report.charts import parts
 from dicewright.report.charts.parts import Datum, Plot, datum
 from dicewright.report.text import COLOURS, plain
-from dicewright.simulation.fairness import FAIR_BAND
 from dicewright.simulation.results import Simulation
 
 Named = Sequence[tuple[str, Simulation]]
@@ -83,8 +82,8 @@ def seats(runs: Named) -> Iterator[Plot]:
         for name, run in runs
         for seat, figure in enumerate(run.win, 1)
     ]
-    shares = sorted({patterns.equal_share(run) for _, run in runs if len(run.win) > 1})
-    if not shares:
+    bands = sorted({patterns.fair_chances(run) for _, run in runs if len(run.win) > 1})
+    if not bands:
         return
     x = alt.X("seat:O", title="Seat", axis=alt.Axis(labelAngle=0, labelOverlap=True))
     y = parts.measured("Chance of winning", "%", zero=False, padding=20)
@@ -93,9 +92,9 @@ def seats(runs: Named) -> Iterator[Plot]:
     yield Plot(
         "seats",
         "Are the seats fair?",
-        "Each seat's chance, with its interval. The grey band is within a point of an equal share.",
+        "Each seat's chance, with its interval. Within the grey band a seat is fair.",
         parts.layered(
             parts.figures(data, x, y, parts.by_series(names), joined=False, xOffset=offset),
-            *(parts.band(max(0, share - FAIR_BAND), share + FAIR_BAND) for share in shares),
+            *(parts.band(*ends) for ends in bands),
         ),
     )

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 
 from dicewright import spelling
-from dicewright.analysis import patterns
+from dicewright.analysis import trends
 from dicewright.analysis.comparison import Comparison
 from dicewright.analysis.feedback import NEUTRAL_BAND
 from dicewright.analysis.sweeps import Cell, Sweep
@@ -108,8 +108,8 @@ def of_sweep(sweep: Sweep) -> Iterator[Plot]:
         "turns": ("Turns", "", lambda cell: cell.turns),
         "seats": ("Seat bias", "~%", lambda cell: cell.seat_bias),
     }
-    if patterns.is_about_one_seat(sweep):
-        seat = patterns.varied_seat(sweep)
+    if trends.is_about_one_seat(sweep):
+        seat = trends.varied_seat(sweep)
         del measures["seats"]
         chance = f"Seat {seat + 1} wins", "~%", lambda cell: next(iter(cell.win[seat:]), None)
         measures = {"seats": chance} | measures
@@ -145,7 +145,9 @@ def _along(sweep: Sweep, name: str) -> tuple[Any, Callable[[Cell], object]]:
         x = alt.X("x:N", title=plain(name), sort=order, axis=alt.Axis(labelAngle=0))
         return x, lambda cell: spelling.spell(cell.values[name])
     ticks = (
-        alt.Axis(values=list(map(float, values)), format="~r")
+        alt.Axis(
+            values=list(map(float, values)), format="~r", labelOverlap="greedy", labelSeparation=4
+        )
         if len(values) <= 10
         else alt.Axis(tickCount=6)
     )

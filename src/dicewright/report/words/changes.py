@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from dicewright import spelling
-from dicewright.analysis import patterns
+from dicewright.analysis import causes, patterns, trends
 from dicewright.analysis.comparison import Comparison, Difference
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.grid import Refusal
 from dicewright.analysis.shares import RuleShare
 from dicewright.report.text import about, listed, percentage, rate
 from dicewright.report.words import games
-from dicewright.simulation.figures import Figure
+from dicewright.simulation.figures import FEW_SAMPLES, Figure
+from dicewright.simulation.results import finishes
 
 _MOST_NAMED = 4
 
@@ -19,17 +20,29 @@ def of_comparison(comparison: Comparison) -> list[str]:
     """Each later variant against the first, and then the rules behind the change."""
     first, *others = comparison.variants
     pairs = list(zip(others, comparison.differences, strict=True))
-    changes = [f"{_feedback(first, *pair)}{_length(first, *pair)}." for pair in pairs]
-    words = [" ".join(changes) or games.feedback(first)]
+    words = [f"{_feedback(first, *pair)}{_length(first, *pair)}." for pair in pairs]
+    if len(pairs) > 1 and patterns.are_enough(*comparison.variants):
+        if (best := trends.nearest_to_neutral(comparison.variants)) and best.gain:
+            nearest = f"{best.label} measures nearest to neutral ({rate(best.gain)} a round)"
+            words.insert(0, f"Of {len(comparison.variants)} rule sets, {nearest}.")
+    words = words or [games.feedback(first)]
+    words += [sentence for other in others for sentence in _seats(first, other)]
     if comparison.unplayed:
         words.append(f"Not played: {listed(comparison.unplayed)}.")
     words += [doubt for each in comparison.variants for doubt in games.doubts(each)]
-    if len(pairs) == 1:
+    rules = comparison.rules or ()
+    if len(pairs) == 1 and min(first.games, others[0].games) >= FEW_SAMPLES:
         words += _decided(first, others[0])
-    if comparison.rules and len(comparison.rules) > 1:
-        words += _shares_of_gain(comparison.rules, comparison.differences[0])
-        words += _shares_of_length(comparison.rules)
-    words += [*_kinds_of_cure(first, comparison.rules or ()), *_better_mix(comparison)]
+        if len(rules) > 1 and patterns.are_enough(first, others[0]):
+            words += _shares_of_gain(rules, comparison.differences[0])
+        words += _shares_of_length(rules) if len(rules) > 1 else ()
+        words += [*_kinds_of_cure(first, rules), *_better_mix(comparison)]
+    cut_off = [mix.label for mix in comparison.mixes if not finishes(mix.unfinished)]
+    if cut_off and rules and rules[0].turns is None:
+        words.append(
+            f"The change in length cannot be shared among the rules, because games of "
+            f"{_some(cut_off)} were cut off. Raise --max-turns."
+        )
     words += [*table_sizes(comparison.variants), *refusals(comparison.refused)]
     if comparison.orders == 0:
         words.append(
@@ -42,15 +55,19 @@ def of_comparison(comparison: Comparison) -> list[str]:
 def _feedback(first: Analysis, other: Analysis, difference: Difference) -> str:
     if first.gain is None or other.gain is None:
         lacking = first if first.gain is None else other
+        who = "it" if lacking is other else first.label
         why = "has too few leads to measure"
         why = why if lacking.has_standing else "has no standing: add a method standing(self, seat)"
-        return f"Feedback cannot be compared ({lacking.label} {why})"
+        return f"{other.label} cannot be compared with {first.label} for feedback ({who} {why})"
     rates = f"(a lead changes by {rate(other.gain)} against {rate(first.gain)} a round)"
     change = patterns.sign(difference.gain) if patterns.are_enough(first, other) else 0
     verdicts = first.verdict, other.verdict
     if change == 0:
         return f"{other.label} shows no clear difference in feedback from {first.label} {rates}"
-    if any(map(patterns.is_only_late, (first, other))):
+    holds_for_a_game = len(first.win) == len(other.win) or (
+        patterns.sign(difference.gain_per_game) == change
+    )
+    if not holds_for_a_game or any(map(patterns.is_only_late, (first, other))):
         how = f"has a {'higher' if change > 0 else 'lower'} gain than"
     elif verdicts == ("positive", "positive"):
         how = "snowballs more than" if change > 0 else "still snowballs, but less than"
@@ -74,14 +91,34 @@ def _length(first: Analysis, other: Analysis, difference: Difference) -> str:
     return f", and its games take {after} turns instead of {before}"
 
 
+def _seats(first: Analysis, other: Analysis) -> Iterator[str]:
+    if first.seat_bias and other.seat_bias and "unfair" in (first.fairness, other.fairness):
+        if change := patterns.direction(first.seat_bias, other.seat_bias):
+            yield (
+                f"The seats of {other.label} are {'less fair' if change > 0 else 'fairer'}: one "
+                f"is {_points(other.seat_bias)} from an equal share of the wins, against "
+                f"{_points(first.seat_bias)}."
+            )
+
+
+def _points(bias: Figure) -> str:
+    return f"{bias.value * 100:.1f} points"
+
+
 def _decided(first: Analysis, other: Analysis) -> Iterator[str]:
-    if first.leader_wins and other.leader_wins and len(first.win) == len(other.win):
-        before, after = patterns.halfway(first), patterns.halfway(other)
+    chances = [patterns.leader_chances(each) for each in (first, other)]
+    if all(chances) and len(first.win) == len(other.win):
+        before, after = map(patterns.halfway, chances)
         if change := patterns.direction(before, after):
+            aside = ", draws aside" * any(map(patterns.has_draws, (first, other)))
             yield (
                 f"Early play counts for {'more' if change > 0 else 'less'}: the leader at halfway "
-                f"wins {percentage(after.value)} of games instead of {percentage(before.value)}."
+                f"wins {percentage(after.value)} of games instead of {percentage(before.value)}"
+                f"{aside}."
             )
+    if patterns.direction(first.nobody, other.nobody) and min(len(first.win), len(other.win)) > 1:
+        shares = (percentage(each.nobody.value) for each in (other, first))
+        yield f"Nobody wins {' of games instead of '.join(shares)}."
 
 
 def rule_name(rule: RuleShare) -> str:
@@ -114,7 +151,7 @@ def _shares_of_length(rules: Sequence[RuleShare]) -> Iterator[str]:
         return
     rule, share = clear[0]
     effect = f"{'adds' if share.value > 0 else 'saves'} {about(share, unsigned=True)} turns"
-    if patterns.changes_only_the_length(rule, rules):
+    if causes.changes_only_the_length(rule, rules):
         yield f"The rule {rule_name(rule)} {effect} and does little to the gain."
     else:
         yield f"The rule {rule_name(rule)} does most to the length: it {effect}."
@@ -122,18 +159,18 @@ def _shares_of_length(rules: Sequence[RuleShare]) -> Iterator[str]:
 
 def _kinds_of_cure(first: Analysis, rules: Sequence[RuleShare]) -> Iterator[str]:
     refunds, cures = (
-        [rule_name(rule) for rule in rules if patterns.kind_of_cure(first, rule, rules) == kind]
+        [rule_name(rule) for rule in rules if causes.kind_of_cure(first, rule, rules) == kind]
         for kind in ("refund", "cure")
     )
     if refunds:
         yield (
-            f"With {listed(refunds)}, trailing seats lose ground about as often as before, and are "
-            "only refunded."
+            f"With {listed(refunds)}, trailing seats still lose ground more often than leaders, by "
+            "about as much as before. That is a refund rather than a cure."
         )
     if cures:
         yield (
-            f"With {listed(cures)}, trailing seats fall less often: "
-            "the disadvantage itself shrinks."
+            f"With {listed(cures)}, the disadvantage itself shrinks: trailing seats and leaders "
+            "come closer in how often they lose ground."
         )
 
 
@@ -145,6 +182,9 @@ def _better_mix(comparison: Comparison) -> Iterator[str]:
             f"with all the rules ({rate(mix.gain)} against {rate(whole.gain)} a round), and takes "
             f"{about(mix.turns)} turns against {about(whole.turns)}."
         )
+        if mix.fairness == "unfair" and mix.seat_bias:
+            gap = _points(mix.seat_bias)
+            yield f"But its seats are not fair: one is {gap} from an equal share."
 
 
 def table_sizes(results: Sequence[Analysis]) -> Iterator[str]:
@@ -162,7 +202,11 @@ def refusals(refused: Sequence[Refusal]) -> Iterator[str]:
     for each in refused:
         by_reason.setdefault(each.reason, []).append(each.label)
     for reason, labels in list(by_reason.items())[:_MOST_NAMED]:
-        more = [f"{len(labels) - _MOST_NAMED:,} more"] * (len(labels) > _MOST_NAMED)
-        yield f"Refused: {listed(labels[:_MOST_NAMED] + more)}. {reason}"
+        yield f"Refused: {reason} That leaves out {_some(labels)}."
     if len(by_reason) > _MOST_NAMED:
         yield f"In all {len(refused):,} combinations are refused; --json or --html lists them."
+
+
+def _some(labels: list[str]) -> str:
+    more = [f"{len(labels) - _MOST_NAMED:,} more"] * (len(labels) > _MOST_NAMED)
+    return listed(sorted(labels, key=len)[:_MOST_NAMED] + more)

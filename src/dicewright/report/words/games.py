@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dicewright.analysis import patterns
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.lengths import usual_lengths
-from dicewright.report.text import about, number, percentage
+from dicewright.report.text import about, number, percentage, rate
 from dicewright.simulation.figures import FEW_SAMPLES
 from dicewright.simulation.results import Simulation
 
@@ -36,10 +36,11 @@ def of_simulation(result: Simulation) -> list[str]:
 def _seats(result: Simulation) -> str:
     if len(result.win) == 1:
         return f"The player wins {percentage(result.win[0].value)} of games"
-    if seats := patterns.best_and_worst_seats(result):
-        best, worst = (f"Seat {seat + 1} ({percentage(result.win[seat].value)})" for seat in seats)
-        return f"{best} wins most often and {worst} least"
-    return "No seat wins more often than luck would explain"
+    seats = patterns.best_and_worst_seats(result)
+    if seats is None:
+        return "No seat wins more often than luck would explain"
+    best, worst = (f"Seat {seat + 1} ({percentage(result.win[seat].value)})" for seat in seats)
+    return f"{best} wins most often and {worst} least"
 
 
 def of_analysis(result: Analysis) -> list[str]:
@@ -47,6 +48,8 @@ def of_analysis(result: Analysis) -> list[str]:
     words = [feedback(result), *doubts(result)]
     if result.games >= FEW_SAMPLES and result.turns is not None:
         words += [*_falls(result), *_decided(result), _length(result), _fairness(result)]
+        if patterns.has_draws(result):
+            words.append(f"Nobody wins {percentage(result.nobody.value)} of games.")
     return words
 
 
@@ -69,25 +72,39 @@ def feedback(result: Analysis) -> str:
             f"These games cannot tell whether {name} snowballs; more (--games) will narrow it down."
         )
     over = f", over about {about(result.rounds)} rounds" if result.rounds else ""
-    if result.verdict == "neutral":
+    if result.verdict == "neutral" and not patterns.sign(result.gain):
         return f"{name} {FEEDBACK['neutral']}: on average a lead stays as it is{over}."
-    moves = "grows" if result.gain.value > 0 else "shrinks"
-    rate = percentage(abs(result.gain.value))
+    what = "is close to neutral" if result.verdict == "neutral" else FEEDBACK[result.verdict]
     late = ", but only late in a game" * patterns.is_only_late(result)
-    return f"{name} {FEEDBACK[result.verdict]}{late}: a lead {moves} by {rate} a round{over}."
+    if result.gain.value < -1:
+        return f"{name} turns leads around{late}: a lead changes by {rate(result.gain)} a round."
+    moves = "grows" if result.gain.value > 0 else "shrinks"
+    size = percentage(abs(result.gain.value))
+    return f"{name} {what}{late}: a lead {moves} by {size} a round{over}."
 
 
-def doubts(result: Analysis) -> Iterator[str]:
+def doubts(result: Analysis, name: str = "") -> Iterator[str]:
     """Reasons not to take a rule set's figures at face value."""
-    if patterns.is_only_late(result):
+    name = name or result.label
+    if patterns.may_come_from_the_ending(result):
+        why = f"Games of {name} can be so short that the last round weighs heavily."
+        if result.early_gain is not None:
+            first = (
+                f"first {result.early_rounds} rounds" if result.early_rounds != 1 else "first round"
+            )
+            why = f"In the {first} of {name} the gain is only {rate(result.early_gain)}."
         yield (
-            f"In the first {result.early_rounds} rounds of {result.label} a lead stays about as it "
-            "is. Its gain may come from the way it ends, not from feedback: later seats may miss "
-            "their last turn, or the winning move may leave the standings unchanged."
+            f"{why} So the gain may come from the way it ends, and not from feedback: later seats "
+            "may miss their last turn, or the winning move may leave the standings unchanged."
+        )
+    if patterns.adds_up(result) and result.gain_per_game:
+        yield (
+            f"Small as the gain of {name} is, it adds up over so many rounds: gain × rounds is "
+            f"{result.gain_per_game.value:+.1f}."
         )
     if result.unfinished.value:
         yield (
-            f"But {percentage(result.unfinished.value)} of the games of {result.label} were cut "
+            f"But {percentage(result.unfinished.value)} of the games of {name} were cut "
             f"off after {result.max_turns:,} turns, so its true length is greater."
         )
 
@@ -106,19 +123,20 @@ def _falls(result: Analysis) -> Iterator[str]:
 
 
 def _decided(result: Analysis) -> Iterator[str]:
-    if result.leader_wins is None or result.lead_changes is None:
+    chances = patterns.leader_chances(result)
+    if not chances or result.lead_changes is None:
         return
-    tenth = patterns.decided_by(result)
-    if tenth is None:
-        decided = "Even the final leader wins less than three times in four"
-    elif tenth == len(result.leader_wins):
-        decided = "Only in the last tenth of a game does the leader win three times in four"
-    else:
+    tenth = patterns.decided_by(chances)
+    decided = "Even 90% of the way through, the leader wins less than three times in four"
+    if tenth is not None:
         decided = f"From {tenth * 10}% of the way through, the leader wins three times in four"
-    halfway = percentage(patterns.halfway(result).value)
+    elif chances[-1].value < patterns.DECIDED:
+        decided = "Even the final leader wins less than three times in four"
+    halfway = percentage(patterns.halfway(chances).value)
     yield (
-        f"{decided}. The leader at halfway wins {halfway} of games, and the lead changes hands "
-        f"{about(result.lead_changes)} times a game."
+        f"{decided}{', draws aside' * patterns.has_draws(result)}. The leader at halfway wins "
+        f"{halfway} of the time, and the lead changes hands {about(result.lead_changes)} times a "
+        "game."
     )
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from dicewright import spelling
-from dicewright.analysis import patterns
+from dicewright.analysis import trends
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tuning import Candidate, Tuning
 from dicewright.report.text import about, count, listed, percentage, rate
 from dicewright.report.words import changes, games
-from dicewright.simulation.figures import Figure
+from dicewright.simulation.figures import FEW_SAMPLES, Figure
 
 
 def setting(cell: Cell) -> str:
@@ -24,17 +24,23 @@ def of_sweep(sweep: Sweep) -> list[str]:
         *_span(cells, "The gain", lambda cell: cell.gain, rate, " a round"),
         *_span(cells, "The length", lambda cell: cell.turns, about, " turns"),
     ]
-    if patterns.is_about_one_seat(sweep):
-        seat = patterns.varied_seat(sweep)
+    if trends.is_about_one_seat(sweep):
+        seat = trends.varied_seat(sweep)
         name = f"Seat {seat + 1}'s chance" if len(cells[0].win) > 1 else "The chance of winning"
         moves = [*_span(cells, name, lambda c: next(iter(c.win[seat:]), None), _share), *moves]
     else:
         moves += _span(cells, "The seat bias", lambda cell: cell.seat_bias, _share)
-    words = moves or [f"No figure of {sweep.label} moves clearly with {listed(list(sweep.axes))}."]
+    if all(len(cell.win) > 1 for cell in cells):
+        moves += _span(cells, "The share of draws", lambda cell: cell.nobody, _share)
+    moves += _span(cells, "The share of unfinished games", lambda cell: cell.unfinished, _share)
+    words = moves or [
+        f"The gain, length and chances of {sweep.label} do not move clearly with "
+        f"{listed(list(sweep.axes))}."
+    ]
     if not cells[0].has_standing:
         words.append(games.feedback(cells[0]))
     elif len({cell.verdict for cell in cells} - {None, "unclear"}) > 1:
-        if nearest := patterns.nearest_to_neutral(cells):
+        if nearest := trends.nearest_to_neutral(cells):
             assert nearest.gain is not None
             words.append(f"Nearest to neutral is {setting(nearest)} ({rate(nearest.gain)}).")
     return [*words, *_doubts(cells), *changes.table_sizes(cells), *changes.refusals(sweep.refused)]
@@ -52,7 +58,8 @@ def _span(
     unit: str = "",
 ) -> Iterator[str]:
     known = [(figure, cell) for cell in cells if (figure := measure(cell))]
-    if ends := patterns.clear_extremes([figure for figure, _ in known]):
+    known = [(figure, cell) for figure, cell in known if cell.games >= FEW_SAMPLES]
+    if ends := trends.clear_extremes([figure for figure, _ in known]):
         (low, at_low), (high, at_high) = (known[end] for end in ends)
         yield (
             f"{name} runs from {spell(low)}{unit} at {setting(at_low)} to {spell(high)} at "
@@ -63,9 +70,9 @@ def _span(
 def _doubts(cells: Sequence[Cell]) -> Iterator[str]:
     doubted = [cell for cell in cells if any(games.doubts(cell))]
     for cell in doubted[:1]:
-        yield from games.doubts(cell)
+        yield from games.doubts(cell, setting(cell))
     if len(doubted) > 1:
-        yield f"There are such doubts about {count(len(doubted) - 1, 'more combination')}."
+        yield f"There are doubts of this kind about {count(len(doubted) - 1, 'more combination')}."
 
 
 def of_tuning(tuning: Tuning) -> list[str]:

@@ -15,7 +15,7 @@ _TERMS = {
     "first_loser_wins": (
         "First loser: the first seat alone in last place. Even fair games disfavour it."
     ),
-    "seat_bias": "Seat bias is the largest gap between a seat's chance and an equal share.",
+    "seat_bias": "Seat bias is the largest gap between a seat's share of wins and an equal one.",
 }
 
 
@@ -63,7 +63,7 @@ def of_shares(comparison: Comparison) -> Iterator[str]:
 def of_search(tuning: Tuning) -> Iterator[str]:
     """How the winners were found."""
     tried = count(len(tuning.tried), "combination")
-    yield f"Searched {tried} in {count(tuning.games, 'game')}, from seed {tuning.seed}."
+    yield f"Searched {tried} in {count(tuning.games_played, 'game')}, from seed {tuning.seed}."
     if tuning.best[0].confirmed:
         yield "The figures shown are from fresh games, played after the winners were chosen."
 
