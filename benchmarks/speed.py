@@ -28,7 +28,7 @@ def _against_c(game: str, games: int, target: float) -> Iterator[Measured]:
         )
         return Measured(name, samples, "x", at_least=at_least, note=f"{games / ours:,.0f} games/s")
 
-    yield against_c(f"{game} against C, short runs only", None)
+    yield against_c(f"{game} against C, untuned", None)
     _seconds(game, 20 * games)  # long enough to be tuned, as every later run then is
     yield against_c(f"{game} against C", target)
 

@@ -5,7 +5,7 @@ import warnings
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -172,9 +172,10 @@ class _Games:
         for future in waiting:  # so that no game is played while the clock is stopped
             pool.outcome(future)
         started, lowered = time.perf_counter(), self._machines[0].program
-        entry = pool.in_background(lambda: machine.load(lowered, tuned=True))
-        for each in self._machines:
-            each.entry = entry
+        with suppress(Exception):  # the code at hand plays the same games
+            entry = pool.in_background(lambda: machine.load(lowered, tuned=True))
+            for each in self._machines:
+                each.entry = entry
         self.seconds_tuning = time.perf_counter() - started
 
     def _submit(self, chunk: Chunk) -> Future[Played]:
