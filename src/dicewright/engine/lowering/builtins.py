@@ -1,27 +1,23 @@
-"""The built-in functions and methods that compile, and the engine's primitives."""
+"""The built-in functions and methods that compile."""
 
 import collections
 import copy
 import functools
-import inspect
 import itertools
 import math
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
-from dicewright.engine import primitives
 from dicewright.engine.lowering import (
     attributes,
     calls,
     comparisons,
-    lookup,
     loops,
     numbers,
     sequences,
-    state,
 )
 from dicewright.engine.lowering.code import NOTHING, Value, compose, literal, truth, whole
 from dicewright.engine.lowering.context import Context
+from dicewright.engine.lowering.handlers import HANDLERS, Handler, handles
 from dicewright.engine.lowering.image import UNKNOWN, record_fields
 from dicewright.engine.lowering.library import (
     arithmetic,
@@ -36,59 +32,21 @@ from dicewright.engine.lowering.problems import (
     NOT_FINITE,
     READS_TEXT,
     TOO_LARGE,
-    Problem,
     UnsupportedError,
 )
 from dicewright.engine.lowering.types import (
     FLOAT,
     INT,
-    Heap,
     Super,
     Text,
-    Type,
-    Union,
-    inner_types,
     is_a,
     is_iterator,
     is_number,
     is_tuple,
-    is_whole,
 )
-from dicewright.rules import primitives as rules_primitives
 from dicewright.rules.die import Die
-from dicewright.rules.game import reset_fields
-
-Handler = Callable[..., Value | None]
-H = TypeVar("H", bound=Handler)
 
 ZERO, EMPTY = whole(0), compose(tuple, [])
-
-HANDLERS: dict[Any, Handler] = {}
-_SPLITTING: set[Handler] = set()
-
-
-def call(cx: Context, callee: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
-    """Call something in HANDLERS."""
-    handler = HANDLERS[callee]
-    try:
-        inspect.signature(handler).bind(cx, *arguments, **keywords)
-    except TypeError:
-        raise UnsupportedError(f"{callee.__name__}() with these arguments") from None
-    if handler in _SPLITTING:
-        return cx.split_all(arguments, lambda *each: handler(cx, *each, **keywords))
-    return handler(cx, *arguments, **keywords) or NOTHING
-
-
-def _handles(*callees: Any, split: bool = True) -> Callable[[H], H]:
-    """Register a handler. With `split`, none of its positional arguments is a union."""
-
-    def register(handler: H) -> H:
-        HANDLERS.update(dict.fromkeys(callees, handler))
-        if split:
-            _SPLITTING.add(handler)
-        return handler
-
-    return register
 
 
 def _written_as(function: object) -> Handler:
@@ -150,7 +108,7 @@ HANDLERS |= {
 # Numbers
 
 
-@_handles(bool, split=False)
+@handles(bool, split=False)
 def _bool(cx: Context, value: Value = NOTHING, /) -> Value:
     return truth(comparisons.is_true(cx, value))
 
@@ -165,24 +123,24 @@ def _rounding(name: str | None) -> Handler:
     return handler
 
 
-_handles(math.trunc)(_rounding(None))
-_handles(math.floor)(_rounding("real_floor"))
-_handles(math.ceil)(_rounding("real_ceil"))
+handles(math.trunc)(_rounding(None))
+handles(math.floor)(_rounding("real_floor"))
+handles(math.ceil)(_rounding("real_ceil"))
 
 
-@_handles(int)
+@handles(int)
 def _int(cx: Context, value: Value = ZERO, /) -> Value | None:
     return cx.fail(READS_TEXT) if is_a(value.type, str) else _rounding(None)(cx, value)
 
 
-@_handles(round)
+@handles(round)
 def _round(cx: Context, number: Value, /, ndigits: Value = NOTHING) -> Value | None:
     if ndigits == NOTHING:
         return _rounding("real_rint")(cx, number)
     return calls.call_python(cx, arithmetic.rounded, number, ndigits)
 
 
-@_handles(float)
+@handles(float)
 def _float(cx: Context, value: Value = ZERO, /) -> Value:
     if isinstance(text := cx.image.known(value), str):
         return cx.image.constant(calls.fixed(cx, text, make=float))
@@ -202,7 +160,7 @@ def _from_c(name: str, count: int) -> Handler:
 
 
 for _name, _count in {"sqrt": 1, "exp": 1, "log": 1, "log2": 1, "log10": 1, "fmod": 2}.items():
-    _handles(getattr(math, _name))(_from_c(_name, _count))
+    handles(getattr(math, _name))(_from_c(_name, _count))
 
 
 def _extreme(name: str) -> Handler:
@@ -218,14 +176,14 @@ def _extreme(name: str) -> Handler:
     return handler
 
 
-_handles(min, split=False)(_extreme("min"))
-_handles(max, split=False)(_extreme("max"))
+handles(min, split=False)(_extreme("min"))
+handles(max, split=False)(_extreme("max"))
 
 
 # Types
 
 
-@_handles(isinstance)
+@handles(isinstance)
 def _isinstance(cx: Context, value: Value, classes: Value, /) -> Value:
     wanted: Any = cx.image.known_items(classes) or cx.image.known(classes)
     try:
@@ -234,24 +192,24 @@ def _isinstance(cx: Context, value: Value, classes: Value, /) -> Value:
         cx.fail()
 
 
-@_handles(type)
+@handles(type)
 def _type(cx: Context, value: Value, /) -> Value:
     if is_a(value.type, list):
         raise UnsupportedError("type() of a list", "Use isinstance.")
     return cx.image.constant(value.type.python_class)
 
 
-@_handles(super)
+@handles(super)
 def _super(cx: Context, owner: Value, receiver: Value, /) -> Value:
     return compose(Super(cx.image.known(owner)), [receiver])
 
 
-@_handles(str, repr, split=False)
+@handles(str, repr, split=False)
 def _text(cx: Context, value: Value, /) -> Value:
     return Value(Text())
 
 
-@_handles(Die, split=False)
+@handles(Die, split=False)
 def _die(cx: Context, /, *faces: Value) -> Value:
     known = [cx.image.known(face) for face in faces]
     if any(face is UNKNOWN for face in known):
@@ -259,7 +217,7 @@ def _die(cx: Context, /, *faces: Value) -> Value:
     return cx.image.constant(calls.fixed(cx, *faces, make=lambda *_: Die(*known)))
 
 
-@_handles(hooks.replace_fields)
+@handles(hooks.replace_fields)
 def _replace_fields(cx: Context, record: Value, /, **changes: Value) -> Value:
     cls = record.type.python_class
     parts = dict(zip(record_fields(cls) or (), record.parts, strict=True))
@@ -269,19 +227,19 @@ def _replace_fields(cx: Context, record: Value, /, **changes: Value) -> Value:
 # Sequences and iterators
 
 
-@_handles(len)
+@handles(len)
 def _len(cx: Context, items: Value, /) -> Value:
     return whole(sequences.length(cx, items))
 
 
-@_handles(tuple)
+@handles(tuple)
 def _tuple(cx: Context, items: Value = EMPTY, /) -> Value:
     if is_tuple(items.type):
         return compose(tuple, items.parts)
     return sequences.as_tuple(calls.call_python(cx, list, items))
 
 
-@_handles(range, split=False)
+@handles(range, split=False)
 def _range(
     cx: Context, first: Value, stop: Value | None = None, step: Value | None = None, /
 ) -> Value:
@@ -292,12 +250,12 @@ def _range(
     return compose(standins.Range, [whole(word) for word in words])
 
 
-@_handles(enumerate, split=False)
+@handles(enumerate, split=False)
 def _enumerate(cx: Context, iterable: Value, start: Value | None = None) -> Value:
     return compose(enumerate, [iterable, whole(numbers.index(cx, start or whole(0)))])
 
 
-@_handles(zip)
+@handles(zip)
 def _zip(cx: Context, first: Value, /, *others: Value, strict: Value = NOTHING) -> Value:
     rest = [loops.enum_members(cx, each) or each for each in others]
     if not all(is_a(each.type, (list, tuple, range)) for each in rest):
@@ -310,7 +268,7 @@ def _zip(cx: Context, first: Value, /, *others: Value, strict: Value = NOTHING) 
     return compose(zip, [first, *rest])
 
 
-@_handles(reversed)
+@handles(reversed)
 def _reversed(cx: Context, items: Value, /) -> Value:
     if (method := attributes.special(items, "__reversed__")) is not None:
         return calls.call_python(cx, method, items)
@@ -320,90 +278,13 @@ def _reversed(cx: Context, items: Value, /) -> Value:
     return compose(reversed, [items, whole(sequences.length(cx, items))])
 
 
-@_handles(next)
+@handles(next)
 def _next(cx: Context, items: Value, /, *default: Value) -> Value:
     if not is_iterator(items.type):
         cx.fail()
     return calls.call_python(cx, prelude.first, items, *default)
 
 
-@_handles(list.append, split=False)
+@handles(list.append, split=False)
 def _append(cx: Context, items: Value, item: Value, /) -> None:
     cx.split(items, lambda each: sequences.append(cx, each, item))
-
-
-@_handles(hooks.shorten)
-def _shorten(cx: Context, items: Value, length: Value, /) -> None:
-    sequences.resizable(cx, items)
-    cx.code.line(f"set_length(m, {items.word}, {length.word})")
-
-
-@_handles(hooks.is_temporary)
-def _is_temporary(cx: Context, items: Value, /) -> Value:
-    return truth(isinstance(items.type, Heap))
-
-
-@_handles(hooks.hashable, split=False)
-def _hashable(cx: Context, key: Value, /) -> Value:
-    return key if _is_hashable(key.type) else cx.fail()
-
-
-def _is_hashable(of: Type) -> bool:
-    if isinstance(of, Union):
-        return all(map(_is_hashable, of.members))
-    if of.python_class.__hash__ is None:
-        return False
-    return is_a(of, (frozenset, Die)) or all(map(_is_hashable, inner_types(of)))
-
-
-@_handles(hooks.give_up, split=False)
-def _give_up(cx: Context, problem: Value, /) -> None:
-    construct, repair, _ = map(cx.image.known, problem.parts)
-    cx.fail(Problem(construct, repair))
-
-
-@_handles(hooks.unordered)
-def _unordered(cx: Context, items: Value, /) -> Value:
-    return items.parts[0] if is_a(items.type, (set, frozenset)) else items
-
-
-# The engine's primitives
-
-
-@_handles(rules_primitives.find, split=False)
-def _find(cx: Context, items: Value, wanted: Value, /) -> Value:
-    return lookup.find(cx, items, wanted)
-
-
-@_handles(rules_primitives.act_as, split=False)
-def _act_as(cx: Context, game: Value, role: Value, function: Value, /, *arguments: Value) -> Value:
-    with cx.setting(role=int(role.word)):
-        return calls.call(cx, function, list(arguments), {})
-
-
-@_handles(reset_fields)
-def _reset_fields(cx: Context, game: Value, /) -> None:
-    state.reset(cx)
-
-
-@_handles(primitives.begin_step)
-def _begin_step(cx: Context, game: Value, /) -> None:
-    cx.code.line(f"begin_step(m, {cx.site()})")
-
-
-@_handles(primitives.is_compiled)
-def _is_compiled(cx: Context, /) -> Value:
-    return truth(True)
-
-
-def _on_words(name: str) -> Handler:
-    def handler(cx: Context, a: Value, b: Value, /) -> Value:
-        assert is_whole(a.type)
-        assert is_whole(b.type)
-        return whole(cx.code.let(f"{name}({a.word}, {b.word})"))
-
-    return handler
-
-
-for _name in ("wrap_add", "wrap_multiply", "wrap_shift", "shift_in_zeros", "scale"):
-    _handles(getattr(primitives, _name))(_on_words(_name))

@@ -10,11 +10,13 @@ from typing import Any
 
 from dicewright import frames
 from dicewright.engine.lowering import (
-    builtins,
+    builtins,  # noqa: F401 (it registers handlers)
     expressions,
     functions,
+    handlers,
     lookup,
     memo,
+    own_calls,  # noqa: F401 (likewise)
     scopes,
     sequences,
     source,
@@ -94,8 +96,8 @@ def call_python(cx: Context, callee: Any, /, *arguments: Value, **keywords: Valu
 def _call_object(cx: Context, callee: Any, arguments: list[Value], keywords: Keywords) -> Value:
     if not callable(callee):
         cx.fail()
-    if isinstance(callee, Hashable) and callee in builtins.HANDLERS:
-        return builtins.call(cx, callee, arguments, keywords)
+    if isinstance(callee, Hashable) and callee in handlers.HANDLERS:
+        return handlers.call(cx, callee, arguments, keywords)
     if inspect.isfunction(callee) and not _is_foreign(callee):
         of = cx.source(callee)
         values = _bind(cx, of.node, _defaults(cx, callee, of.node), arguments, keywords)
