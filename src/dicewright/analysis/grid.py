@@ -13,7 +13,7 @@ from dicewright.catalog import GameLike
 from dicewright.errors import InputError
 from dicewright.rules.strategies import Bot
 from dicewright.simulation.plan import Plan, Settings
-from dicewright.simulation.results import Frozen
+from dicewright.simulation.results import Answer, Frozen
 
 Plain = int | float | str
 Axes = str | Mapping[str, object] | Sequence[str]
@@ -25,6 +25,19 @@ class Refusal:
 
     label: str
     reason: str
+
+
+@dataclass(frozen=True)
+class GridAnswer(Answer):
+    """What a sweep and a tuning both say of their grid."""
+
+    game: str
+    label: str
+    axes: Mapping[str, tuple[Plain, ...]]
+    seed: int
+    refused: tuple[Refusal, ...]
+    partial: bool
+    command: str
 
 
 @dataclass(frozen=True)
@@ -57,7 +70,7 @@ class Grid:
             raise InputError(f"Every combination is refused. For {first.label}: {first.reason}")
 
     def describe(self) -> dict[str, Any]:
-        """The attributes that a sweep and a tuning share."""
+        """The attributes of a GridAnswer that playing does not change."""
         values = {axis.name: tuple(map(spelling.plain, axis.values())) for axis in self.axes}
         return {
             "game": self.base.game._dw_schema.name,

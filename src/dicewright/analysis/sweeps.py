@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dicewright.analysis.feedback import Analysis, measure_whole
-from dicewright.analysis.grid import Axes, Grid, Plain, Refusal
+from dicewright.analysis.grid import Axes, Grid, GridAnswer, Plain
 from dicewright.catalog import GameLike
 from dicewright.simulation import commands
 from dicewright.simulation.progress import Progress, Stage
-from dicewright.simulation.results import Answer, unless_partial
+from dicewright.simulation.results import unless_partial
 from dicewright.simulation.runner import Runner
 
 DEFAULT_GAMES = 20_000
@@ -24,17 +24,10 @@ class Cell(Analysis):
 
 
 @dataclass(frozen=True)
-class Sweep(Answer):
+class Sweep(GridAnswer):
     """A cell for each combination that the game accepts. A partial sweep lacks the later ones."""
 
-    game: str
-    label: str
-    axes: Mapping[str, tuple[Plain, ...]]
-    seed: int
-    refused: tuple[Refusal, ...]
     cells: tuple[Cell, ...] = field(repr=False)
-    partial: bool
-    command: str
 
 
 def sweep(game: GameLike, /, *axes: Axes, progress: Progress | None = None, **more: Any) -> Sweep:

@@ -12,7 +12,7 @@ from typing import Any
 
 from dicewright import spelling
 from dicewright.analysis.feedback import Analysis, measure_whole
-from dicewright.analysis.grid import Axes, Grid, Plain, Point, Refusal
+from dicewright.analysis.grid import Axes, Grid, GridAnswer, Plain, Point
 from dicewright.analysis.sweeps import Cell
 from dicewright.analysis.targets import STATUSES, Status, Target, read_all
 from dicewright.catalog import GameLike
@@ -20,7 +20,7 @@ from dicewright.simulation import commands
 from dicewright.simulation.figures import Figure
 from dicewright.simulation.plan import Count, Plan, fresh_seed
 from dicewright.simulation.progress import Progress, Stage
-from dicewright.simulation.results import Answer, finishes, unless_partial
+from dicewright.simulation.results import finishes, unless_partial
 from dicewright.simulation.runner import Runner
 
 DEFAULT_TOP = 3
@@ -52,22 +52,15 @@ class Tried:
 
 
 @dataclass(frozen=True)
-class Tuning(Answer):
+class Tuning(GridAnswer):
     """The best rule sets, best first. Unless `reached`, they are only the nearest."""
 
-    game: str
-    label: str
-    axes: Mapping[str, tuple[Plain, ...]]
-    seed: int
-    refused: tuple[Refusal, ...]
     targets: tuple[Target, ...]
     reached: bool
     best: tuple[Candidate, ...]
     baseline: Analysis | None = field(repr=False)
     tried: tuple[Tried, ...] = field(repr=False)
     games_played: int
-    partial: bool
-    command: str
 
 
 def tune(
