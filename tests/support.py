@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dicewright import PlayError, Progress
 from dicewright.simulation import players
-from dicewright.simulation.compiler import Compiler
+from dicewright.engine.native.compiler import Compiler
 from dicewright.simulation.kernel import Kernel, Meter
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.players import Chunk

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from dicewright.catalog import load_game
     from dicewright.checking.checks import CheckReport, check
     from dicewright.checking.findings import Finding
+    from dicewright.progress import Progress
     from dicewright.simulation.figures import Figure
-    from dicewright.simulation.progress import Progress
     from dicewright.simulation.rehearsal import Rehearsal
     from dicewright.simulation.results import Interrupted, Simulation, simulate
     from dicewright.simulation.transcript import Transcript, trace
@@ -83,7 +83,7 @@ _LOADED_ON_USE = {
     "catalog": ("load_game",),
     "checking.checks": ("CheckReport", "check"),
     "checking.findings": ("Finding",),
-    "simulation.progress": ("Progress",),
+    "progress": ("Progress",),
     "simulation.figures": ("Figure",),
     "simulation.rehearsal": ("Rehearsal",),
     "simulation.results": ("Interrupted", "Simulation", "simulate"),

@@ -12,7 +12,7 @@ from dicewright.errors import InputError
 from dicewright.rules.game import Game
 from dicewright.rules.hooks import Preset
 from dicewright.rules.options import spell_changes
-from dicewright.rules.strategies import Bot, Strategy
+from dicewright.rules.strategies import OPTIMAL, SOLVED, Bot, Strategy
 
 GameLike = Game | type[Game] | str | os.PathLike[str]
 StrategyLike = str | Callable[..., Any]
@@ -187,7 +187,13 @@ def _bot(game: Game, strategy: StrategyLike) -> Bot:
     schema = game._dw_schema
     if isinstance(strategy, str):
         name, _, tail = strategy.partition(":")
-        chosen = spelling.look_up(name.strip(), schema.strategies, "strategy", schema.name)
+        known = schema.strategies | {n: s for n, s in SOLVED.items() if n not in schema.strategies}
+        chosen = spelling.look_up(name.strip(), known, "strategy", schema.name)
+        if chosen is SOLVED[OPTIMAL] and game.players > 2:
+            raise InputError(
+                f"With {game.players} players no play is optimal: what suits a seat depends on "
+                "what the others do. Use the strategy equilibrium, or best-response."
+            )
         items = spelling.split_items(tail)
         return chosen.bot(_settings(chosen.options, items, f"The strategy {chosen.name}"))
     if not hasattr(strategy, "__code__"):

@@ -27,6 +27,10 @@ class DefinitionError(InputError):
     """A game's class, or one of its strategies, is declared wrongly."""
 
 
+class UnsolvableError(InputError):
+    """A game cannot be solved as asked: it is too large, say, or has secrets."""
+
+
 class MissingExtraError(DicewrightError, ImportError):
     """An optional package is needed, and is not installed."""
 
@@ -87,6 +91,10 @@ class PlayError(DicewrightError):
 
 class InterpretedWarning(UserWarning):
     """Rules ran interpreted, which is slow, because part of them does not compile."""
+
+
+class RoughPlayWarning(UserWarning):
+    """Solved strategies are short of an equilibrium: some seat could do better."""
 
 
 def describe(error: BaseException) -> str:

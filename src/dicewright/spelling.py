@@ -111,3 +111,15 @@ def split_items(text: str) -> list[tuple[str, str | None]]:
         if item.strip():
             items.append((name.strip(), value.strip() if equals else None))
     return items
+
+
+def show(value: object) -> str:
+    """A value as the rules would write it, but with enums by name alone."""
+    if isinstance(value, Enum):
+        return str(value.name)
+    if isinstance(value, list):
+        return f"[{', '.join(map(show, value))}]"
+    if isinstance(value, tuple):
+        name = type(value).__name__ if hasattr(value, "_fields") else ""
+        return f"{name}({', '.join(map(show, value))})"
+    return repr(value)

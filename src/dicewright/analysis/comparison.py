@@ -8,10 +8,10 @@ from dicewright.analysis.grid import Refusal
 from dicewright.analysis.shares import Mix, Mixer, RuleShare
 from dicewright.catalog import GameLike
 from dicewright.errors import InputError
+from dicewright.progress import Progress
 from dicewright.simulation import commands
 from dicewright.simulation.figures import Figure
 from dicewright.simulation.plan import Plan, Settings
-from dicewright.simulation.progress import Progress
 from dicewright.simulation.results import Answer, unless_partial
 from dicewright.simulation.runner import Runner
 

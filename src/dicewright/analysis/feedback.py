@@ -10,11 +10,11 @@ from dicewright.analysis.meter import Scale, meter_for
 from dicewright.analysis.samples import SampleGame
 from dicewright.analysis.tally import FeedbackTally
 from dicewright.catalog import GameLike
+from dicewright.progress import Progress
 from dicewright.simulation import figures, results
 from dicewright.simulation.batches import Estimate
 from dicewright.simulation.figures import Figure
 from dicewright.simulation.plan import Plan, Settings
-from dicewright.simulation.progress import Progress
 from dicewright.simulation.results import Simulation
 from dicewright.simulation.runner import Run, Runner
 

@@ -7,8 +7,8 @@ from typing import Any
 from dicewright.analysis.feedback import Analysis, measure_whole
 from dicewright.analysis.grid import Axes, Grid, GridAnswer, Plain
 from dicewright.catalog import GameLike
+from dicewright.progress import Progress, Stage
 from dicewright.simulation import commands
-from dicewright.simulation.progress import Progress, Stage
 from dicewright.simulation.results import unless_partial
 from dicewright.simulation.runner import Runner
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from dicewright import catalog
 from dicewright.catalog import GameLike, StrategyLike
 from dicewright.checking.findings import CHECKS, Finding
-from dicewright.checking.outside import Surroundings
 from dicewright.checking.trial import Trial
+from dicewright.engine.outside import Surroundings
+from dicewright.progress import Progress
 from dicewright.simulation.plan import Count, Plan, Settings
-from dicewright.simulation.progress import Progress
 from dicewright.simulation.results import Result
 
 DEFAULT_GAMES = 10_000
@@ -58,14 +58,15 @@ def check(
         for each in ([strategy] if strategy else loaded._dw_schema.strategies)
     ]
     surroundings = Surroundings(loaded, [bot.pick.func for plan in plans for bot in plan.bots])
-    found = list(surroundings.chance())
+    found = [Finding("chance", "failed", *fault) for fault in surroundings.chance()]
     trials: list[Trial] = []
     for plan in plans:
         trials.append(Trial(plan, surroundings, progress or Progress()))
         found += trials[-1].findings()
         if not trials[-1].is_complete:
             break
-    found = [*surroundings.changes(), *found, *surroundings.unguarded_secrets(loaded)]
+    found = [*(Finding("state", "failed", *fault) for fault in surroundings.changes()), *found]
+    found += (Finding("secrets", "warning", *each) for each in surroundings.unguarded_secrets(loaded))
     findings = tuple(_one_each(found, trials))
     tried = plans[: len(trials)]
     return CheckReport(

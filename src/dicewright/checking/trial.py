@@ -9,16 +9,16 @@ from typing import Any
 from dicewright import catalog
 from dicewright.analysis.meter import meter_for
 from dicewright.checking.findings import Finding, Replay
-from dicewright.checking.outside import Surroundings
 from dicewright.engine.lowering.problems import USE_A_FIELD, USE_ROLL, Problem, UnsupportedError
+from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.native.machine import Machine
+from dicewright.engine.outside import Surroundings
 from dicewright.errors import EndlessTurnError, NoLegalMoveError, PeekError, PlayError
+from dicewright.progress import Progress
 from dicewright.simulation import players, pool
-from dicewright.simulation.compiler import Compiler
 from dicewright.simulation.kernel import UNFINISHED, Kernel
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.players import Chunk, Played
-from dicewright.simulation.progress import Progress
 from dicewright.simulation.transcript import show, snapshot
 
 # Budgets are counted in turns, not seconds, so that a seed always checks the same games.

@@ -15,9 +15,9 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from dicewright.errors import DicewrightError, InterpretedWarning, PlayError
+from dicewright.progress import Progress
 from dicewright.report import checks
 from dicewright.report.text import replay_command, safe
-from dicewright.simulation.progress import Progress
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 _QUIET_SECONDS = 0.4

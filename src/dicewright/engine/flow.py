@@ -22,6 +22,7 @@ def start(game: Game) -> None:
     game._dw_over = False
     game._dw_chose = False
     game._dw_asking = ""
+    game._dw_driver.before_setup(game)
     game.setup()
     if not game._dw_over:
         _hand_on(game, game.players - 1)
@@ -33,6 +34,7 @@ def take_turn(game: Game) -> int:
     game._dw_next_seat = NOBODY
     game._dw_counted = True
     game._dw_round_ended = False
+    game._dw_driver.before_turn(game)
     game.turn()
     return 0 if game._dw_over else _hand_on(game, game._dw_seat)
 

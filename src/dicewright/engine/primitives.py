@@ -1,5 +1,8 @@
 """Engine operations that the compiler translates directly instead of reading their source."""
 
+import hashlib
+from typing import Any
+
 from dicewright.rules.game import Game
 
 _WORD = 2**64
@@ -14,6 +17,25 @@ def is_compiled() -> bool:
 def begin_step(game: Game) -> None:
     """Start a turn's budgets: temporary memory, and patience with loops."""
     game.__dict__["_dw_steps"] = game.__dict__.get("_dw_steps", 0) + 1
+
+
+def copy_fields_out(game: Game, words: Any, start: int) -> None:
+    """Write the fields' words, in order, from `words[start]` on. For compiled code only."""
+    raise NotImplementedError
+
+
+def copy_fields_in(game: Game, words: Any, start: int) -> None:
+    """The reverse."""
+    raise NotImplementedError
+
+
+def digest(value: object) -> int:
+    """64 bits that differ for values that differ. Compiled code gives other bits."""
+    return int.from_bytes(hashlib.sha256(ascii(value).encode()).digest()[:8], signed=True)
+
+
+def prefetch(words: Any, index: int) -> None:
+    """Tell the processor that `words[index]` will soon be needed."""
 
 
 def wrap_add(a: int, b: int) -> int:

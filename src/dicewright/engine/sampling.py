@@ -64,8 +64,7 @@ class Sampler(Driver):
         return _Packed(counters, kinds)
 
     def choose(self, game: Game, moves: Moves[Any]) -> object:
-        pick = self.picks[game._dw_seat]
-        return act_as(game, BOT, pick, game, moves) if is_compiled() else _ask(game, pick, moves)
+        return ask_bot(game, self.picks[game._dw_seat], moves)
 
     def any_move(self, game: Game, moves: Moves[Any]) -> object:
         # Drawing until a move is legal is uniform, and spares filtering a long list.
@@ -75,6 +74,11 @@ class Sampler(Driver):
             if moves._allows(move):
                 return move
         return moves[self.stream.below(len(moves))]
+
+
+def ask_bot(game: Game, pick: "functools.partial[object]", moves: Moves[Any]) -> object:
+    """A bot's move."""
+    return act_as(game, BOT, pick, game, moves) if is_compiled() else _ask(game, pick, moves)
 
 
 def _ask(game: Game, pick: "functools.partial[object]", moves: Moves[Any]) -> object:

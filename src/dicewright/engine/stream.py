@@ -36,6 +36,11 @@ class Stream(Stateful):
         return ready
 
 
+def fold(bits: int, word: int) -> int:
+    """Add a word to a running fingerprint."""
+    return mix(wrap_add(bits ^ word, _GAMMA))
+
+
 def mix(bits: int) -> int:
     """Scramble 64 bits, one to one."""
     bits = wrap_multiply(bits ^ shift_in_zeros(bits, 30), _MIX_1)

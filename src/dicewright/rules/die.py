@@ -1,5 +1,6 @@
 """Dice, and what a handful of them shows."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
@@ -21,6 +22,8 @@ class Die(Generic[F]):
     _faces: list[F]
     _distinct: list[F]
     _places: list[int]  # for each side, where its face stands in `_distinct`
+    _shown: list[int]  # a side for each face that the die has
+    _ways: list[int]  # how many sides show each of those
 
     @overload
     def __init__(self, faces: list[F] | range, /) -> None: ...
@@ -41,7 +44,11 @@ class Die(Generic[F]):
         distinct = members if is_one_enum else list(dict.fromkeys(faces))
         places = {face: place for place, face in enumerate(distinct)}
         self.__dict__.update(
-            _faces=list(faces), _distinct=distinct, _places=[places[face] for face in faces]
+            _faces=list(faces),
+            _distinct=distinct,
+            _places=[places[face] for face in faces],
+            _shown=list({face: side for side, face in enumerate(faces)}.values()),
+            _ways=list(Counter(faces).values()),
         )
 
     @property
@@ -78,6 +85,17 @@ class Die(Generic[F]):
     def _place_of_face(self, face: object) -> int:
         return find(self._distinct, face)
 
+    # To try every roll, a driver goes through the die's outcomes: one for each face that it has.
+
+    def _outcomes(self) -> int:
+        return len(self._shown)
+
+    def _side_of_outcome(self, outcome: int) -> int:
+        return self._shown[outcome]
+
+    def _ways_of_outcome(self, outcome: int) -> int:
+        return self._ways[outcome]
+
 
 @dataclass(frozen=True)
 class Numbered:
@@ -102,6 +120,15 @@ class Numbered:
 
     def _place_of_face(self, face: object) -> int:
         return face - 1 if isinstance(face, int) and 1 <= face <= self.sides else -1
+
+    def _outcomes(self) -> int:
+        return self.sides
+
+    def _side_of_outcome(self, outcome: int) -> int:
+        return outcome
+
+    def _ways_of_outcome(self, outcome: int) -> int:
+        return 1
 
 
 AnyDie = Die[Any] | Numbered

@@ -18,6 +18,12 @@ class Stateful:
 class Driver(Stateful):
     """The questions a driver answers. This one has no answers: its game is not being played."""
 
+    def before_setup(self, game: Any) -> None:
+        """A game is about to be set up."""
+
+    def before_turn(self, game: Any) -> None:
+        """A turn is about to be played."""
+
     def roll(self, game: Any, die: AnyDie, seen_by: int | None) -> int:
         """The side that comes up, from 0."""
         _not_playing()
@@ -36,6 +42,10 @@ class Driver(Stateful):
     def any_move(self, game: Any, moves: Moves[Any]) -> object:
         """A uniformly drawn move, for a bot."""
         return moves[self.roll(game, Numbered(len(moves)), None)]
+
+    def solved_move(self, game: Any, moves: Moves[Any]) -> object:
+        """The move that solving the game found, for a bot."""
+        _not_playing()
 
     def reveal(self, game: Any) -> None:
         """Every secret roll so far becomes public."""

@@ -69,6 +69,13 @@ class Kinds:
             return False
         return True
 
+    def may_hold(self, cls: type) -> bool:
+        """Whether an item, or a part of one, can be of exactly this class."""
+        return any(
+            kind.cls is cls or any(part.may_hold(cls) for part in kind.parts or ())
+            for kind in self.each
+        )
+
     def __or__(self, other: "Kinds") -> "Kinds":
         return Kinds(tuple(dict.fromkeys(self.each + other.each)))
 

@@ -25,6 +25,14 @@ class Moves(Sequence[M]):
         place = find(self._candidates, move)
         return place if place >= 0 and self._allows(self._candidates[place]) else -1
 
+    def _distinct(self) -> list[M]:
+        """The legal moves, each once."""
+        return [
+            move
+            for place, move in enumerate(self._candidates)
+            if find(self._candidates, move) == place and self._allows(move)
+        ]
+
     def __contains__(self, move: object) -> bool:
         return self._place(move) >= 0
 

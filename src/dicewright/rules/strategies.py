@@ -61,10 +61,22 @@ class Bot:
     strategy: Strategy
     given: Mapping[str, object]  # the options that were not left to their defaults
 
+    @property
+    def is_solved(self) -> bool:
+        """Whether the game must be solved before this bot can play it."""
+        return self.strategy.function is solved
+
 
 def random(game: Any, moves: Moves[Any]) -> Any:
     """Any of the moves offered, with equal chances."""
     return game._dw_driver.any_move(game, moves)
 
 
+def solved(game: Any, moves: Moves[Any]) -> Any:
+    """The move that solving the game found."""
+    return game._dw_driver.solved_move(game, moves)
+
+
 RANDOM = Strategy.of(random)
+EQUILIBRIUM, OPTIMAL, BEST_RESPONSE = "equilibrium", "optimal", "best-response"
+SOLVED = {name: Strategy(name, solved, {}) for name in (EQUILIBRIUM, OPTIMAL, BEST_RESPONSE)}

@@ -1,7 +1,7 @@
 """The loop that plays games. The same text runs compiled and interpreted."""
 
 from array import array
-from collections.abc import Callable, MutableSequence
+from collections.abc import Callable, Hashable, MutableSequence
 from typing import Any, ClassVar
 
 from dicewright.engine import flow
@@ -87,7 +87,12 @@ class Kernel(Recorder):
         self.had_choices = column("q", rows)
         self.played = 0
 
-    def play(self, first: int, count: int, laps_are_rounds: int) -> int:
+    def kind(self) -> Hashable:
+        """Kernels of one kind differ only in data."""
+        bots = tuple(dict.fromkeys(pick.func for pick in self.sampler.picks))
+        return type(self.sampler), type(self.meter), bots
+
+    def run(self, first: int, count: int, laps_are_rounds: int) -> int:
         """Play `count` games from number `first`. If one fails, `played` says which."""
         self.played = 0
         self.meter.begin_chunk()

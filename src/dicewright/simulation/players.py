@@ -43,7 +43,7 @@ def interpret(kernel: Kernel, chunk: Chunk) -> Played:
     started = time.perf_counter()
     try:
         with watchdog.watching(kernel.game):
-            kernel.play(chunk.first, chunk.count, chunk.laps_are_rounds)
+            kernel.run(chunk.first, chunk.count, chunk.laps_are_rounds)
     except (Exception, SystemExit) as error:
         number = chunk.first + kernel.played
         raise PlayError(error, frames.rules_frames(error), kernel.seed, number) from error
@@ -66,7 +66,7 @@ def refuse_endless(kernel: Kernel, stopped: Played) -> None:
 
 
 def run_compiled(kernel: Kernel, machine: Machine, chunk: Chunk) -> Played:
-    """Play on a machine that was loaded with `kernel.play`, until a game fails."""
+    """Play on a machine that was loaded with `kernel.run`, until a game fails."""
     started = time.perf_counter()
     problem = machine.call(chunk.first, chunk.count, chunk.laps_are_rounds)
     count = machine.attribute(kernel, "played")

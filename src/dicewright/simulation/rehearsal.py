@@ -8,7 +8,8 @@ from dicewright.engine.replay import Replayer, Unanswered
 from dicewright.errors import InputError
 from dicewright.rules.driver import Driver
 from dicewright.rules.game import NOBODY, Game, fresh_copy
-from dicewright.simulation.transcript import show, snapshot
+from dicewright.simulation.transcript import snapshot
+from dicewright.spelling import show
 
 G = TypeVar("G", bound=Game)
 

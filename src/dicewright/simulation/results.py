@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, Unpack
 
 from dicewright import spelling
 from dicewright.catalog import GameLike
+from dicewright.progress import Progress
 from dicewright.rules.game import NOBODY
 from dicewright.simulation import commands, fairness, figures
 from dicewright.simulation.fairness import Fairness
 from dicewright.simulation.figures import Figure
 from dicewright.simulation.kernel import UNFINISHED
 from dicewright.simulation.plan import Plan, Settings
-from dicewright.simulation.progress import Progress
 from dicewright.simulation.runner import Run, Runner
 from dicewright.simulation.tally import Tally
 

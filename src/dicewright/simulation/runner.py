@@ -1,7 +1,6 @@
 """Play all the games of a plan, in chunks, compiled wherever that is possible."""
 
 import time
-import warnings
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future
@@ -9,16 +8,17 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from dicewright.engine.lowering.problems import Problem, UnsupportedError
+from dicewright import pool
+from dicewright.engine.lowering.problems import UnsupportedError
 from dicewright.engine.native import machine
+from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.native.machine import Machine
-from dicewright.errors import InterpretedWarning, PlayError
-from dicewright.simulation import players, pool
-from dicewright.simulation.compiler import Compiler
+from dicewright.errors import PlayError
+from dicewright.progress import Progress, checked
+from dicewright.simulation import players
 from dicewright.simulation.kernel import LARGEST_CHUNK, Kernel, Meter, MeterMaker
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.players import Chunk, Played
-from dicewright.simulation.progress import Progress, checked
 from dicewright.simulation.tally import Tally
 
 T = TypeVar("T", bound=Tally)
@@ -49,7 +49,6 @@ class Runner:
     def __init__(self, progress: Progress | None = None) -> None:
         self.progress = checked(progress)
         self.compiler = Compiler(self.progress)
-        self._warned: set[Problem] = set()
 
     def run(
         self, plan: Plan, kind: type[T], meter: MeterMaker = Meter, stage: Progress | None = None
@@ -89,23 +88,12 @@ class Runner:
         seconds = time.perf_counter() - started - games.seconds_tuning
         return Run(plan, tally, games.all_compiled, seconds, partial, laps_are_rounds)
 
-    def warn(self, problem: Problem, consequence: str) -> None:
-        """Say why rules are interpreted."""
-        if problem in self._warned:
-            return
-        self._warned.add(problem)
-        message, place = f"{problem} {consequence}", problem.location
-        if place is None:
-            warnings.warn(message, InterpretedWarning, stacklevel=2)
-        else:
-            warnings.warn_explicit(message, InterpretedWarning, place.file, place.line)
-
 
 class _Games:
     """Yields a plan's games in order, so that results and errors do not depend on threads."""
 
     def __init__(self, runner: Runner, plan: Plan, kernel: Kernel, tune_after: float) -> None:
-        self._warn, self._plan, self._kernel = runner.warn, plan, kernel
+        self._warn, self._plan, self._kernel = runner.compiler.warn, plan, kernel
         self._machines: list[Machine] = []
         self._size, self._tune_after = 1, tune_after
         self.seconds_tuning = 0.0

@@ -3,7 +3,6 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import Enum
 from typing import Any, cast
 
 from dicewright import spelling
@@ -19,6 +18,7 @@ from dicewright.simulation import players
 from dicewright.simulation.kernel import Kernel, Meter
 from dicewright.simulation.plan import MOST_GAMES, Count, Plan, Settings
 from dicewright.simulation.players import Chunk
+from dicewright.spelling import show
 
 
 @dataclass(frozen=True)
@@ -113,6 +113,15 @@ class _Scribe(Driver, Meter):
             secretly = "" if seen_by is None else f" (seen by Seat {seen_by + 1})"
             self.lines.append(f"  rolls {' '.join(map(show, faces))}{secretly}")
 
+    def before_setup(self, game: Game) -> None:
+        self._sampler.before_setup(game)
+
+    def before_turn(self, game: Game) -> None:
+        self._sampler.before_turn(game)
+
+    def solved_move(self, game: Game, moves: Moves[Any]) -> object:
+        return self._sampler.solved_move(game, moves)
+
     def roll(self, game: Game, die: AnyDie, seen_by: int | None) -> int:
         side = self._sampler.roll(game, die, seen_by)
         self._note_roll(game, [die._face(side)], seen_by)
@@ -140,15 +149,3 @@ def snapshot(game: Game) -> dict[str, Any]:
         for name, value in vars(game).items()
         if not name.startswith("_dw_") and name not in game._dw_options
     }
-
-
-def show(value: object) -> str:
-    """A value as the rules would write it, but with enums by name alone."""
-    if isinstance(value, Enum):
-        return str(value.name)
-    if isinstance(value, list):
-        return f"[{', '.join(map(show, value))}]"
-    if isinstance(value, tuple):
-        name = type(value).__name__ if hasattr(value, "_fields") else ""
-        return f"{name}({', '.join(map(show, value))})"
-    return repr(value)

@@ -168,6 +168,10 @@ def _extreme(name: str) -> Handler:
         if len(values) > 1 and not keywords and all(value.type == INT for value in values):
             words = (value.word for value in values)
             return whole(cx.code.let(functools.reduce(lambda a, b: f"int_{name}({a}, {b})", words)))
+        if len(values) == 2 and not keywords and values[0].type == values[1].type == FLOAT:
+            first, second = values
+            is_second = numbers.compare(cx, "<" if name == "min" else ">", second, first)
+            return cx.either(is_second, lambda: second, lambda: first)
         if len(values) != 1 and ("default" in keywords or not values):
             cx.fail()
         items = values[0] if len(values) == 1 else compose(tuple, list(values))

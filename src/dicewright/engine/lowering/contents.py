@@ -5,7 +5,7 @@ from typing import Any
 
 from dicewright.engine.lowering.image import type_of
 from dicewright.engine.lowering.layout import Layout, kinds_type, span
-from dicewright.engine.lowering.types import Type, fits
+from dicewright.engine.lowering.types import Buffer, Scalar, Type, fits
 from dicewright.rules.driver import Stateful
 from dicewright.rules.fields import Field
 
@@ -20,7 +20,7 @@ class Contents:
     def __init__(self, layout: Layout, lowered: object, root: object) -> None:
         twins = dict(_pair_up(lowered, root, set()))
         self._layout = layout
-        self._game = twins.get(id(layout.game), layout.game)
+        self._game: Any = twins.get(id(layout.game), layout.game)
         self._places: dict[tuple[int, str], tuple[object, Type, int]] = {}
         self.image = layout.image.copy()
         for original, name, of, at in layout.attributes():
@@ -44,6 +44,12 @@ class Contents:
     def place(self, owner: object, name: str) -> tuple[Type, int]:
         """The type and address of an engine object's attribute."""
         return self._places[id(owner), name][1:]
+
+    def data(self) -> Iterator[tuple[object, str, Type, int]]:
+        """The owner, name, type and address of the engine objects' numbers and arrays."""
+        for (_, name), (owner, of, at) in self._places.items():
+            if owner is not self._game and isinstance(of, Scalar | Buffer):
+                yield owner, name, of, at
 
     def read_fields(self, words: Sequence[int]) -> dict[str, Any]:
         """The fields' values in a memory that compiled code has played on."""

@@ -7,6 +7,7 @@ import functools
 import inspect
 import math
 import struct
+import weakref
 from collections.abc import Hashable, Sequence
 from enum import Enum, Flag
 from typing import Any
@@ -31,6 +32,7 @@ from dicewright.engine.lowering.types import (
     join,
     members,
 )
+from dicewright.rules.game import Game
 from dicewright.rules.options import LARGEST, SMALLEST
 
 UNKNOWN = object()
@@ -38,22 +40,24 @@ _SHORT_TUPLE = 4
 _HARMLESS_DUNDERS = {"new", "init", "repr", "str", "format", "hash", "getnewargs", "replace"}
 _HARMLESS_DUNDERS |= {"annotate", "annotate_func", "reduce_ex"}
 _TUPLE_ARITHMETIC = {"add", "sub", "mul", "neg", "floordiv", "truediv"}
+_STRINGS: weakref.WeakKeyDictionary[type, dict[str, int]] = weakref.WeakKeyDictionary()
 
 
 class Image:
     """Hands out addresses, and holds what they contain when play begins."""
 
-    def __init__(self) -> None:
+    def __init__(self, game: Game | None = None) -> None:
         self.words = array.array("q", [0] * memory.CONTROL_WORDS)
         self.tables: dict[int, Sequence[Any]] = {}
         self._addresses: dict[Hashable, int] = {}
-        self._strings = {"": 0}
+        self._strings = _numbered_strings(game)
         self._constants: dict[int, tuple[object, Value]] = {}
 
     def copy(self) -> "Image":
         """An image to which more can be written, leaving this one as it is."""
         made = Image()
         vars(made).update({name: copy.copy(part) for name, part in vars(self).items()})
+        made._strings = self._strings
         return made
 
     def reserve(self, key: Hashable, size: int) -> int:
@@ -112,7 +116,7 @@ class Image:
         if isinstance(of, Table):
             return [self._store(obj, of.item), len(obj)]
         if isinstance(of, Buffer):
-            return [self.reserve(id(obj), len(obj)), len(obj)]
+            return [0, 0] if type(obj) is memoryview else [self.reserve(id(obj), len(obj)), len(obj)]
         return []
 
     def _scalar(self, obj: Any) -> int:
@@ -165,6 +169,13 @@ class Image:
         return found if isinstance(found, tuple) else None
 
 
+def _numbered_strings(game: Game | None) -> dict[str, int]:
+    """Strings that fields can hold have one number in every program, so that states compare."""
+    if game and any(field.kinds.may_hold(str) for field in game._dw_schema.fields.values()):
+        return _STRINGS.setdefault(type(game), {"": 0})
+    return {"": 0}
+
+
 def type_of(objects: Sequence[Any]) -> Type:
     """One type that holds all these constants."""
     groups: dict[Hashable, list[Any]] = {}
@@ -177,7 +188,7 @@ def _group(obj: Any) -> Any:
     if type(obj) is functools.partial and not obj.args:
         return Partial(obj.func, tuple(obj.keywords))
     cls: type = type(obj)
-    structured = cls in (list, tuple, array.array) or record_fields(cls) is not None
+    structured = cls in (list, tuple, array.array, memoryview) or record_fields(cls) is not None
     return cls if structured or _is_scalar(cls) else Static(obj)
 
 
@@ -187,8 +198,8 @@ def _type_of_group(group: list[Any]) -> Type:
         return kind
     if isinstance(kind, type) and _is_scalar(kind):
         return Scalar(kind)
-    if kind is array.array:
-        return Buffer(FLOAT if group[0].typecode == "d" else INT)
+    if kind in (array.array, memoryview):
+        return Buffer(FLOAT if memoryview(group[0]).format == "d" else INT)
     lengths = {len(each) for each in group} if kind is tuple else {0}
     if kind is list or len(lengths) > 1 or max(lengths) > _SHORT_TUPLE:
         return Table(type(group[0]), type_of([item for each in group for item in each]))

@@ -37,14 +37,14 @@ def span(field: Field, depth: int) -> int:
 class Layout:
     """Addresses depend on the game's class alone, so any options run on the same machine code."""
 
-    def __init__(self, image: Image, inference: Inference, game: Game) -> None:
+    def __init__(self, image: Image, inference: Inference, game: Game | None) -> None:
         self.image = image
         self.game = game
         self._inference = inference
         self._attributes: dict[tuple[int, str], tuple[object, Cell]] = {}
         self.written: set[tuple[int, str]] = set()  # all other attributes are read as constants
         self.settings: set[int] = set()  # the addresses of words that the options settle
-        fields = game._dw_schema.fields.values()
+        fields = game._dw_schema.fields.values() if game else ()
         self.fields = {field: image.reserve(field, span(field, 0)) for field in fields}
         self.first_values = {f: image.reserve((f, "first"), span(f, 0)) for f in fields}
         self.sizes = {f: image.reserve((f, "sizes"), len(f.shape)) for f in fields}

@@ -67,7 +67,8 @@ def arithmetic(cx: Context, name: str, left: Value, right: Value) -> Value:
     # Python divides two ints exactly, and rounds only the quotient.
     exactly = is_whole(left.type) and is_whole(right.type)
     left, right = as_float(cx, left, exactly=exactly), as_float(cx, right, exactly=exactly)
-    if name in ("add", "sub") and any(x is not UNKNOWN and math.isfinite(x) for x in (a, b)):
+    has_finite = any(x is not UNKNOWN and math.isfinite(x) for x in (a, b))
+    if name in _UNCHECKED and (cx.scope.source.cannot_overflow or (has_finite and name != "mul")):
         return real(cx.code.let(f"real_{name}_finite({left.word}, {right.word})"))
     if name in ("add", "sub", "mul", "truediv", "pow"):
         return real(cx.checked(f"real_{name}", left.word, right.word, problem=NOT_FINITE))

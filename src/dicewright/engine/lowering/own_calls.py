@@ -1,13 +1,16 @@
 """Lower the library's hooks and the engine's primitives."""
 
-from dicewright.engine import primitives
+import zlib
+
+from dicewright.engine import primitives, stream
 from dicewright.engine.lowering import (
     calls,
     lookup,
+    loops,
     sequences,
     state,
 )
-from dicewright.engine.lowering.code import Value, truth, whole
+from dicewright.engine.lowering.code import Value, address, truth, whole
 from dicewright.engine.lowering.context import Context
 from dicewright.engine.lowering.handlers import Handler, handles
 from dicewright.engine.lowering.library import (
@@ -17,11 +20,14 @@ from dicewright.engine.lowering.problems import (
     Problem,
 )
 from dicewright.engine.lowering.types import (
+    Composite,
     Heap,
+    Static,
     Type,
     Union,
     inner_types,
     is_a,
+    is_stored,
     is_whole,
 )
 from dicewright.rules import primitives as rules_primitives
@@ -88,6 +94,47 @@ def _begin_step(cx: Context, game: Value, /) -> None:
 @handles(primitives.is_compiled)
 def _is_compiled(cx: Context, /) -> Value:
     return truth(True)
+
+
+@handles(primitives.copy_fields_out)
+def _copy_fields_out(cx: Context, game: Value, words: Value, start: Value, /) -> None:
+    state.copy_words(cx, address(words.extent[0], start.word), outwards=True)
+
+
+@handles(primitives.copy_fields_in)
+def _copy_fields_in(cx: Context, game: Value, words: Value, start: Value, /) -> None:
+    state.copy_words(cx, address(words.extent[0], start.word), outwards=False)
+
+
+@handles(primitives.prefetch)
+def _prefetch(cx: Context, words: Value, index: Value, /) -> None:
+    cx.code.line(f"prefetch(m, {address(words.extent[0], index.word)})")
+
+
+@handles(primitives.digest, split=False)
+def _digest(cx: Context, value: Value, /) -> Value:
+    bits = cx.code.let("0", "v")
+
+    def fold(word: str | int) -> None:
+        mixed = calls.call_python(cx, stream.fold, cx.code.pin(whole(bits)), whole(word))
+        cx.code.line(f"{bits} = {mixed.word}")
+
+    def take(member: Value) -> None:
+        of = member.type
+        name = repr(of.obj) if isinstance(of, Static) and isinstance(of.obj, Die) else ""
+        fold(zlib.crc32(f"{of.python_class.__qualname__}{name}".encode()))
+        if is_stored(of):
+            loops.each(cx, member, lambda item: cx.split(item, take))
+            fold(sequences.length(cx, member))
+        elif isinstance(of, Composite):
+            for part in member.parts:
+                cx.split(part, take)
+        else:
+            for word in member.words:
+                fold(word)
+
+    cx.split(value, take)
+    return cx.code.pin(whole(bits))
 
 
 def _on_words(name: str) -> Handler:

@@ -38,9 +38,9 @@ class Program:
         return replace(self, contents=Contents(self._layout, self._owner, owner))
 
 
-def lower(method: Any, game: Game) -> Program:
+def lower(method: Any, game: Game | None) -> Program:
     """Lower a bound method that takes and returns ints. Raises UnsupportedError."""
-    image, inference = Image(), Inference()
+    image, inference = Image(game), Inference()
     cx = Context(image, inference, Layout(image, inference, game))
     count = len(inspect.signature(method).parameters)
     limit = sys.getrecursionlimit()

@@ -31,7 +31,7 @@ class Source:
         self.function = function
         self.file = function.__code__.co_filename
         self.is_engine = frames.is_engine(self.file)
-        # An engine module whose sums are all small says so, and is spared the checks.
+        # An engine module whose sums are all small and finite says so, and is spared the checks.
         self.cannot_overflow = self.is_engine and "CANNOT_OVERFLOW" in function.__globals__
         self.node = _find_node(function)
 

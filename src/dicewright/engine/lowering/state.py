@@ -92,6 +92,29 @@ def reset(cx: Context) -> None:
             cx.store("slot", lambda n, at=at: str(at + n), value)  # type: ignore[misc]
 
 
+def copy_words(cx: Context, buffer_at: str, *, outwards: bool) -> None:
+    """Copy every field's words that are in use to a buffer, or from it."""
+    cursor = cx.code.let(buffer_at, "v")
+
+    def copy(field: Field, depth: int, at: str) -> None:
+        if depth < len(field.shape):
+            step = span(field, depth + 1)
+            size = length(cx, FieldList(field, depth))
+            loops.count_up(
+                cx, size, lambda index: copy(field, depth + 1, cx.code.let(address(at, index, step)))
+            )
+            return
+        region = "field" if depth else "slot"
+        for n in range(kinds_type(field.kinds).width):
+            ends = [(region, address(at, offset=n)), ("buffer", cursor)]
+            (source, read_at), (target, write_at) = ends if outwards else ends[::-1]
+            cx.code.line(f"set_{target}(m, {write_at}, get_{source}(m, {read_at}))")
+            cx.code.line(f"{cursor} += 1")
+
+    for field, at in cx.layout.fields.items():
+        copy(field, 0, str(at))
+
+
 def length(cx: Context, of: FieldList) -> str:
     """The length of a field's list: not its capacity."""
     size = of.field.shape[of.depth]

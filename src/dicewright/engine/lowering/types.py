@@ -144,7 +144,10 @@ class Table(Type):
 
 @dataclass(frozen=True)
 class Buffer(Type):
-    """An engine object's `array.array`, which Python reads after the call: address and length."""
+    """An engine object's array of numbers: address and length.
+
+    An `array.array` gives each machine zeros of its own. A `memoryview` is worked on in place.
+    """
 
     item: Type
 

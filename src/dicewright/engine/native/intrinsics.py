@@ -141,6 +141,14 @@ def copy_first_values(w: Writer, m: Any, to: Any, source: Any, size: Any) -> Non
 
 
 @instruction
+def prefetch(w: Writer, m: Any, at: Any) -> None:
+    small, pointer = ir.IntType(32), w.pointer(m, at)
+    of = ir.FunctionType(ir.VoidType(), [pointer.type, small, small, small])
+    hint = cgutils.get_or_insert_function(w.b.module, of, "llvm.prefetch.p0")
+    w.b.call(hint, [pointer, small(0), small(3), small(1)])  # to read, to keep, and as data
+
+
+@instruction
 def require(w: Writer, m: Any, site: Any, condition: Any) -> None:
     w.fail_if(m, site, w.test(condition, "==", 0))
 

@@ -11,7 +11,7 @@ import numpy.typing as npt
 from dicewright.engine import memory
 from dicewright.engine.lowering.problems import Problem, UnsupportedError
 from dicewright.engine.lowering.program import Program
-from dicewright.engine.lowering.types import FLOAT, Buffer
+from dicewright.engine.lowering.types import BOOL, FLOAT, INT, Buffer
 from dicewright.engine.native import cache, loader, optimiser
 
 _BUILDING = threading.Lock()
@@ -65,6 +65,35 @@ class Machine:
         self._words = whole[-memory.FIRST_HEADER :]
         self._words[: len(image)] = image
         self._address = self._words.ctypes.data
+        self._data = list(program.contents.data())
+        self._shared: dict[int, memoryview] = {}
+        self._take_data()
+
+    def _take_data(self) -> None:
+        reals = self._words.view(np.float64)
+        for owner, name, of, at in self._data:
+            value = getattr(owner, name)
+            if type(value) is memoryview and self._shared.get(at) is not value:
+                assert value.strides == (8,)
+                self._shared[at] = value  # which keeps it alive
+                offset = np.asarray(value).ctypes.data - self._address
+                self._words[at : at + 2] = offset // 8, len(value)
+            elif of in (INT, FLOAT, BOOL):
+                (reals if of == FLOAT else self._words)[at] = value
+
+    def call_in_place(self, *arguments: int) -> int | Problem:
+        """Run the method on the engine objects themselves, as calling it in Python would."""
+        self._take_data()
+        self._words[memory.CALL_DEPTH] = 0
+        result = self.entry(self._address, *arguments)
+        reals = self._words.view(np.float64)
+        for owner, name, of, at in self._data:
+            if of in (INT, FLOAT, BOOL):
+                word = (reals if of == FLOAT else self._words)[at]
+                setattr(owner, name, of.python_class(word))
+        if result == loader.STOPPED:
+            return self.program.sites[int(self._words[memory.SITE])]
+        return result
 
     def call(self, *arguments: int) -> Problem | None:
         """Run the lowered method. Returns why it stopped early, if it did."""

@@ -12,16 +12,22 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from dicewright import frames
-from dicewright.checking.findings import Finding
 from dicewright.engine.lowering.problems import USE_A_FIELD, USE_ROLL
 from dicewright.errors import Location
 from dicewright.rules.game import Game
 
 _DEEPEST_LOOK = 6
 _MISSING = object()
+
+
+class Fault(NamedTuple):
+    """What is wrong and how to mend it, and where."""
+
+    message: str
+    location: Location | None
 
 
 @dataclass(frozen=True)
@@ -96,7 +102,7 @@ class Surroundings:
     def _place(self, name: str) -> Location | None:
         return self._reached[name][1] or self.line_of(name, "STORE_ATTR", "LOAD_ATTR")
 
-    def chance(self) -> Iterator[Finding]:
+    def chance(self) -> Iterator[Fault]:
         """Each use of `random` and the like."""
         found = [
             (n, self._place(n)) for n, (obj, _) in self._reached.items() if frames.is_chance(obj)
@@ -108,9 +114,9 @@ class Surroundings:
         ]
         for name, location in found:
             message = f"{name} is chance from outside the game. {USE_ROLL}"
-            yield Finding("chance", "failed", message, location)
+            yield Fault(message, location)
 
-    def unguarded_secrets(self, game: Game) -> Iterator[Finding]:
+    def unguarded_secrets(self, game: Game) -> Iterator[Fault]:
         """Secret rolls in a game that has no secret field to keep them in."""
         if any(field.secret for field in game._dw_schema.fields.values()):
             return
@@ -120,9 +126,9 @@ class Surroundings:
                     "This roll is secret, but no field is, so a bot can read wherever it is kept. "
                     "Keep it in a field declared per_seat(..., secret=True)."
                 )
-                yield Finding("secrets", "warning", message, use.location)
+                yield Fault(message, use.location)
 
-    def changes(self) -> Iterator[Finding]:
+    def changes(self) -> Iterator[Fault]:
         """Each outside variable that the rules assign, or that has changed since this was made."""
         changed: list[tuple[str, Location | None]] = [
             (use.name, use.location)
@@ -139,7 +145,7 @@ class Surroundings:
                     changed.append((name, self._place(name)))
         for name, location in changed:
             message = f"Play changes {name}, which carries over from game to game. {USE_A_FIELD}"
-            yield Finding("state", "failed", message, location)
+            yield Fault(message, location)
 
 
 def _has_designers_code(cls: type) -> bool:

@@ -12,6 +12,9 @@ class Progress:
     def played(self, label: str, games: int, total: int) -> None:
         """So many games are done."""
 
+    def solving(self, label: str, stage: str, done: float | None) -> None:
+        """A game is being solved. `done` is the share of the stage behind us, if that is known."""
+
 
 def checked(progress: Progress | None) -> Progress:
     """What a caller passed as `progress`."""

@@ -1,0 +1,49 @@
+"""The sampling driver for a table at which some seats play solved moves."""
+
+from array import array
+from collections.abc import Sequence
+from typing import Any
+
+from dicewright.engine.policy import Guide, Policy
+from dicewright.engine.sampling import Sampler
+from dicewright.rules.die import AnyDie, Counts
+from dicewright.rules.game import Game
+from dicewright.rules.moves import Moves
+from dicewright.rules.strategies import Bot
+
+
+class GuidedSampler(Sampler):
+    """Rolls the same dice as a Sampler, and keeps track of where in a turn the game is."""
+
+    def __init__(self, seed: int, bots: Sequence[Bot], policy: Policy) -> None:
+        super().__init__(seed, bots)
+        self.codec = policy.codec
+        self.guide = Guide(policy)
+        self.row = array("q", [0] * self.codec.width)
+
+    def before_setup(self, game: Game) -> None:
+        self.guide.trail = 0
+
+    def before_turn(self, game: Game) -> None:
+        self.codec.save(game, self.row)
+        self.guide.begin(self.row)
+
+    def roll(self, game: Game, die: AnyDie, seen_by: int | None) -> int:
+        side = super().roll(game, die, seen_by)
+        self.guide.note_roll(game, die, side)
+        return side
+
+    def roll_counts(self, game: Game, dice: int, die: AnyDie, seen_by: int | None) -> Counts:
+        before = self.guide.trail
+        counts = super().roll_counts(game, dice, die, seen_by)
+        self.guide.trail = before  # the dice may have been rolled one by one
+        self.guide.note_counts(game, counts)
+        return counts
+
+    def choose(self, game: Game, moves: Moves[Any]) -> object:
+        move = super().choose(game, moves)
+        self.guide.note_move(moves, move)
+        return move
+
+    def solved_move(self, game: Game, moves: Moves[Any]) -> object:
+        return self.guide.move(moves)

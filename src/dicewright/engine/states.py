@@ -1,0 +1,167 @@
+"""A game between turns as a row of words, the same compiled and interpreted."""
+
+import copy
+import itertools
+from collections import deque
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from dicewright.engine.buffers import Buffer
+from dicewright.engine.lowering.image import Image
+from dicewright.engine.lowering.layout import kinds_type
+from dicewright.engine.lowering.types import INT, Type
+from dicewright.engine.primitives import copy_fields_in, copy_fields_out, is_compiled
+from dicewright.rules import state
+from dicewright.rules.driver import Stateful
+from dicewright.rules.fields import PLAYERS, Field
+from dicewright.rules.game import Game
+
+CANNOT_OVERFLOW = True
+
+# A row starts with whose turn it is, the turns played where those matter, and the number of
+# whatever the game keeps outside its fields. The fields' words follow.
+SEAT, CLOCK, LOOSE, FIELDS = range(4)
+BEFORE_SETUP = -1  # in place of a seat
+
+
+@dataclass(frozen=True)
+class Item:
+    """One value in a field, and where its words begin in a row."""
+
+    field: Field
+    indices: tuple[int, ...]
+    type: Type
+    at: int
+
+    @property
+    def name(self) -> str:
+        """`total`, `score.seat1` or `dice.seat1[0]`."""
+        steps = zip(self.field.shape, self.indices, strict=True)
+        return self.field.name + "".join(
+            f".seat{index + 1}" if size is PLAYERS else f"[{index}]" for size, index in steps
+        )
+
+    @property
+    def seat(self) -> int | None:
+        """The seat whose item this is, if any."""
+        return self.indices[0] if self.field.shape[:1] == (PLAYERS,) else None
+
+
+class Codec(Stateful):
+    """Turns one game's states into rows, and back."""
+
+    def __init__(self, game: Game) -> None:
+        self._image = Image(game)
+        self._loose: list[dict[str, Any]] = [{}]
+        self._numbers: dict[Hashable, int] = {_frozen({}): 0}
+        self._sizes = game._dw_sizes
+        self.items: list[Item] = []
+        self.width = FIELDS
+        for field in game._dw_schema.fields.values():
+            of = kinds_type(field.kinds)
+            for indices in itertools.product(*map(range, self._sizes[field.name])):
+                self.items.append(Item(field, indices, of, self.width))
+                self.width += of.width
+
+    def save(self, game: Game, row: Buffer) -> None:
+        """Write the game's state, all but the clock."""
+        row[SEAT] = game._dw_seat
+        if is_compiled():
+            copy_fields_out(game, row, FIELDS)
+        else:
+            self._save(game, row)
+
+    def load(self, game: Game, row: Buffer) -> None:
+        """Put the game in a saved state."""
+        game._dw_seat = row[SEAT]
+        game._dw_over = False
+        if is_compiled():
+            copy_fields_in(game, row, FIELDS)
+        else:
+            self._load(game, row)
+
+    def value(self, item: Item, row: Sequence[int]) -> Any:
+        """What an item holds in a saved state."""
+        if item.type == INT:
+            return row[item.at]
+        return self._image.decode(item.type, row[item.at : item.at + item.type.width])
+
+    def values(self, fields: Sequence[Field], row: Sequence[int]) -> dict[str, Any]:
+        """A saved state's fields, and whatever else the game keeps."""
+        items = (self.value(item, row) for item in self.items)
+        declared = {field.name: _nested(items, self._sizes[field.name]) for field in fields}
+        return declared | self.loose(row[LOOSE])
+
+    def loose(self, number: int) -> dict[str, Any]:
+        """A copy of what the game kept outside its fields."""
+        return copy.deepcopy(self._loose[number]) if number else {}
+
+    def count_loose(self) -> int:
+        """How many different such values have been saved."""
+        return len(self._loose) - 1
+
+    def _save(self, game: Game, row: Buffer) -> None:
+        attributes = vars(game)
+        for item in self.items:
+            value = attributes[item.field.name]
+            for index in item.indices:
+                value = value[index]
+            words = [value] if item.type is INT else self._image.encode(value, item.type)
+            for offset, word in enumerate(words):
+                row[item.at + offset] = word
+        loose = {name: attributes[name] for name in _loose_names(game)}
+        number = self._numbers.setdefault(_frozen(loose), len(self._loose)) if loose else 0
+        if number == len(self._loose):
+            self._loose.append(copy.deepcopy(loose, {id(game): _THE_GAME}))
+        row[LOOSE] = number
+
+    def _load(self, game: Game, row: Buffer) -> None:
+        attributes, fields = vars(game), game._dw_schema.fields
+        for name in _loose_names(game):
+            del attributes[name]
+        items = (self.value(item, row) for item in self.items)
+        for name, field in fields.items():
+            attributes[name] = state.admit(game, field, _nested(items, self._sizes[name]))
+        if row[LOOSE]:
+            attributes.update(copy.deepcopy(self._loose[row[LOOSE]], {id(_THE_GAME): game}))
+
+
+class _Kept(Enum):
+    THE_GAME = "the game"
+
+
+_THE_GAME = _Kept.THE_GAME  # what a kept object's reference to its game becomes
+
+
+def _loose_names(game: Game) -> list[str]:
+    declared, options = game._dw_schema.fields, game._dw_options
+    return sorted(
+        name
+        for name in vars(game)
+        if not name.startswith("_dw_") and name not in declared and name not in options
+    )
+
+
+def _nested(items: Iterator[Any], sizes: Sequence[int]) -> Any:
+    return [_nested(items, sizes[1:]) for _ in range(sizes[0])] if sizes else next(items)
+
+
+def _frozen(value: Any, met: dict[int, tuple[int, object]] | None = None) -> Hashable:
+    """Something equal for two values only if no rules could tell them apart."""
+    met = {} if met is None else met
+    if isinstance(value, int | float | str | bytes | Enum | None):
+        return type(value), value
+    if isinstance(value, Game | type) or callable(value):
+        return None if isinstance(value, Game) else value
+    if not isinstance(value, tuple | frozenset):
+        if id(value) in met:  # a second name for one object
+            return met[id(value)][0]
+        met[id(value)] = len(met), value
+    if isinstance(value, list | tuple | set | frozenset | deque | dict):
+        parts = value.items() if isinstance(value, dict) else value
+        return type(value), *(_frozen(part, met) for part in parts)
+    # Any other object is what copying it would take from it.
+    recipe = value.__reduce_ex__(4)
+    return _frozen([list(part) if isinstance(part, Iterator) else part for part in recipe], met)

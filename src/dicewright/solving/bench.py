@@ -1,0 +1,81 @@
+"""What the steps of solving share: limits, compiled code and the progress display."""
+
+import copy
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from dicewright import pool
+from dicewright.engine.lowering import program
+from dicewright.engine.lowering.program import Program
+from dicewright.engine.native import machine
+from dicewright.engine.native.compiler import Compiler
+from dicewright.engine.native.loader import Entry
+from dicewright.engine.native.machine import Machine
+from dicewright.progress import Progress
+from dicewright.solving import limits
+
+_ROUTINES: dict[type, tuple[Program, Entry]] = {}
+
+
+class Bench:
+    """Lives for one command. `label` names the game in hand."""
+
+    def __init__(
+        self,
+        progress: Progress,
+        compiler: Compiler | None = None,
+        *,
+        memory: int | None = None,
+        interpret: bool = False,
+    ) -> None:
+        self.progress, self.compiler = progress, compiler or Compiler(progress)
+        self.memory = memory or limits.default_memory()
+        self.interpret = interpret
+        self.label = ""
+        self._seconds_compiling = 0.0
+
+    def report(self, stage: str, done: float | None = None) -> None:
+        """Say what is going on."""
+        self.progress.solving(self.label, stage, done)
+
+    def clock(self) -> float:
+        """Seconds that stand still during compiling."""
+        return time.perf_counter() - self._seconds_compiling
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
+        """Stop the clock."""
+        started = time.perf_counter()
+        try:
+            yield
+        finally:
+            self._seconds_compiling += time.perf_counter() - started
+
+    def compiled(self, routine: Any) -> Callable[..., int]:
+        """The `run` of an object that works on arrays alone, as machine code."""
+        if type(routine) not in _ROUTINES:
+            with self.compiling():
+                _ROUTINES[type(routine)] = self._load(routine)
+        lowered, entry = _ROUTINES[type(routine)]
+        loaded = Machine(lowered.refilled(routine), entry)
+
+        def run(*arguments: int) -> int:
+            result = loaded.call_in_place(*arguments)
+            assert isinstance(result, int), f"{type(routine).__name__} stopped: {result}"
+            return result
+
+        return run
+
+    def _load(self, routine: Any) -> tuple[Program, Entry]:
+        sample = copy.copy(routine)  # which is kept for good, and so must not hold the arrays
+        for name, value in vars(routine).items():
+            if isinstance(value, memoryview):
+                setattr(sample, name, np.array(value[:0]).data)
+        lowered = program.lower(sample.run, None)
+        return lowered, pool.in_background(
+            lambda: machine.load(lowered, lambda: self.report("compiling the solver (once only)"))
+        )

@@ -1,0 +1,109 @@
+"""A game whose every move is settled: what can be expected from each of its states."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from dicewright.engine.buffers import Reals
+from dicewright.solving import components, residuals
+from dicewright.solving.bench import Bench
+from dicewright.solving.graph import ROUNDOFF, Graph
+from dicewright.solving.settling import Settler
+from dicewright.solving.sweeping import Sweeper
+
+_NO_REWARD = np.zeros(1)
+
+
+class Bounded(NamedTuple):
+    """A number, and the most that it can be out by."""
+
+    value: float
+    error: float
+
+
+class Expected(NamedTuple):
+    """A number for each node, and the most that any can be out by."""
+
+    values: Reals
+    error: float
+
+    def at(self, node: int) -> Bounded:
+        """One node's number."""
+        return Bounded(float(self.values[node]), self.error)
+
+
+class Chain:
+    """An *outcome* is an ending's node. Play that can never end stops at once, as unfinished.
+
+    It covers the nodes that can be reached from the root, or `everywhere` all of them.
+    """
+
+    def __init__(self, bench: Bench, graph: Graph, *, everywhere: bool = False) -> None:
+        self.bench = bench
+        bench.report("ordering the states")
+        self.components = found = components.find(bench, graph, everywhere=everywhere)
+        stops = found.order[np.repeat(found.is_closed, np.diff(found.starts)) > 0]
+        self._trapped = stops[stops >= graph.root]
+        if len(self._trapped):
+            graph = replace(graph, moves=graph.moves.copy())
+            graph.moves[self._trapped] = 0
+        self.graph = graph
+        self.outcomes: list[int] = np.unique(np.minimum(stops, graph.unfinished)).tolist()
+        self.most_steps = self._bound_steps()
+
+    def _bound_steps(self) -> float:
+        """More than the mean number of edges to the end, from any node; infinite if unknown."""
+        # Once no node gains half a step in a sweep, twice the values is more than the truth.
+        steps, is_settled = self._settle(np.zeros(self.graph.nodes), np.ones(1), 0.49, 0.0)
+        most = 2 * float(steps.max()) + 1
+        return most if is_settled and steps.min() >= 0 and most < 1e13 else math.inf
+
+    def chance_of(self, outcome: int, tolerance: float) -> Expected:
+        """An outcome's chance."""
+        values = np.zeros(self.graph.nodes)
+        if self.outcomes == [outcome]:
+            return Expected(values + 1, 0.0)
+        if outcome not in self.outcomes:
+            return Expected(values, 0.0)
+        values[outcome] = 1.0
+        values[self._trapped] = outcome == self.graph.unfinished
+        return self._expect(values, _NO_REWARD, tolerance)
+
+    def finished_turns(self, tolerance: float) -> tuple[Expected, Expected]:
+        """The chance of finishing; and the mean of the turns, with none for an unfinished game."""
+        graph = self.graph
+        never = self.chance_of(graph.unfinished, tolerance / (8 * self.most_steps))
+        finishes = Expected(1 - never.values, never.error + ROUNDOFF * (never.error > 0))
+        rewards = residuals.means(self.bench, graph, finishes.values, counted=True)
+        turns = self._expect(np.zeros(graph.nodes), rewards[graph.first_action], tolerance / 2)
+        slack = (finishes.error + 2 * ROUNDOFF + graph.chance_error) * self.most_steps
+        return finishes, Expected(turns.values, turns.error + slack)
+
+    def _expect(self, values: Reals, rewards: Reals, tolerance: float) -> Expected:
+        """An error in one node's equation adds up to at most that for each step."""
+        wanted = tolerance / (4 * self.most_steps)
+        values, _ = self._settle(values, rewards, wanted, 4 * ROUNDOFF)
+        left, slack = self._residuals(values, rewards)
+        error = (float(np.abs(left).max()) + slack) * self.most_steps
+        if error > tolerance:
+            mend, _ = self._settle(np.zeros(len(values)), left, wanted, 1e-10)
+            still_left, more_slack = self._residuals(mend, left)
+            mended = (float(np.abs(still_left).max()) + slack + more_slack) * self.most_steps
+            mended += 2 * ROUNDOFF * float(np.abs(values).max())
+            if mended < error:
+                return Expected(values + mend, mended)
+        return Expected(values, error)
+
+    def _residuals(self, values: Reals, rewards: Reals) -> tuple[Reals, float]:
+        return residuals.residuals(self.bench, self.graph, self.components.order, values, rewards)
+
+    def _settle(
+        self, values: Reals, rewards: Reals, absolute: float, relative: float
+    ) -> tuple[Reals, bool]:
+        sweeper = Sweeper(self.graph, self.components, values[:, None], rewards)
+        sweeper.absolute, sweeper.relative = absolute, relative
+        settler = Settler(self.bench, "weighing the states", self.graph, self.components, sweeper)
+        settler.settle()
+        return values, settler.is_settled

@@ -1,0 +1,89 @@
+"""Why a game cannot be solved, and what to do instead."""
+
+import shlex
+from collections.abc import Iterator
+
+import numpy as np
+
+from dicewright import catalog
+from dicewright.engine.buffers import Ints
+from dicewright.engine.states import CLOCK, LOOSE
+from dicewright.errors import Location, UnsolvableError
+from dicewright.solving.limits import spell_memory
+from dicewright.solving.narration import SPLIT_THE_TURN
+from dicewright.solving.packing import Packing
+from dicewright.solving.space import Task
+
+_SAMPLE = 100_000
+
+
+def estimate_instead(task: Task) -> str:
+    """The command that simulates the same game."""
+    if not catalog.has_name(task.game):
+        return f"To estimate it instead: dicewright.simulate({task.game!r})"
+    words = ["dicewright", "simulate", catalog.label(task.game)]
+    if not any(bot.is_solved for bot in task.bots):
+        names = [bot.name for bot in task.bots]
+        for name in names[:1] if len(set(names)) == 1 else names:
+            words += ["--strategy", name]
+    return f"To estimate it instead: {shlex.join(words)}"
+
+
+def secrets(task: Task) -> UnsolvableError:
+    """Best play cannot be found by looking at everything."""
+    known = " or ".join(task.game._dw_schema.strategies)
+    return UnsolvableError(
+        f"{catalog.label(task.game)} has secrets, and best play can be found only where every "
+        f"seat sees everything. Name a strategy for every seat ({known}).\n{estimate_instead(task)}"
+    )
+
+
+def wide_turn(task: Task, place: Location | None, paths: int) -> UnsolvableError:
+    """One turn has too many outcomes."""
+    return UnsolvableError(
+        f"{f'{place}: ' * bool(place)}One turn can go more than {paths:,} ways, mostly through "
+        f"this line. Roll like dice together, with roll_counts. {SPLIT_THE_TURN}\n"
+        f"{estimate_instead(task)}"
+    )
+
+
+def too_large(task: Task, states: int, memory: int, packing: Packing, keys: Ints) -> UnsolvableError:
+    """The states do not fit. `keys` are those found so far."""
+    sample = keys[:: max(1, len(keys) // _SAMPLE)]
+    _, growth, is_counter = max(_growths(task, packing, sample), default=(0, "", False))
+    repair = "Try smaller options, or raise --memory."
+    if is_counter:
+        repair = (
+            "If it has no limit, cap it, leave it out of the rules, or cut games off with "
+            "--max-turns. Otherwise try smaller options, or raise --memory."
+        )
+    return UnsolvableError(
+        f"{catalog.label(task.game)} is too large to solve in {spell_memory(memory)}: it has more "
+        f"than {states:,} states. {growth} {repair}\n{estimate_instead(task)}"
+    )
+
+
+def _growths(task: Task, packing: Packing, keys: Ints) -> Iterator[tuple[int, str, bool]]:
+    """For each part of the state: how many values it has taken, that in words, and whether it
+    seems to count without end."""
+    if not len(keys):
+        return
+    codec = task.policy.codec
+    for name, field in task.game._dw_schema.fields.items():
+        items = [item for item in codec.items if item.field is field]
+        spans = [range(item.at, item.at + item.type.width) for item in items]
+        mixed, least, most = np.zeros(len(keys), np.int64), 0, 0
+        for column in (column for span in spans for column in span):
+            words = packing.column(keys, column)
+            mixed = mixed * 1_000_003 + words
+            least, most = min(least, words.min()), max(most, words.max())
+        is_whole = [kind.cls for kind in field.kinds.each] == [int]
+        reach = f", with values from {least:,} to {most:,} so far" * is_whole
+        words_for_it = f"The field that grows most is {name}{reach}."
+        yield len(np.unique(mixed)), words_for_it, not is_whole or most - least > 1000
+    if codec.count_loose():
+        names = ", ".join(codec.loose(codec.count_loose()))
+        yield len(np.unique(packing.column(keys, LOOSE))), f"What grows most is {names}.", True
+    if task.max_turns:
+        clocks = len(np.unique(packing.column(keys, CLOCK)))
+        yield clocks, "What grows most is the count of turns that --max-turns needs.", False
