@@ -64,7 +64,9 @@ def solve(players: int, tolerance: float) -> tuple[float, list[float], float]:
 
     # An ending is visited for ever, so its chance is what flows into it. This is not timed.
     over, matrix = model.labeling.get_states("over"), model.transition_matrix
-    winners = {state: seat for seat in range(players) for state in model.labeling.get_states(f"won{seat}")}
+    winners = {
+        state: seat for seat in range(players) for state in model.labeling.get_states(f"won{seat}")
+    }
     chances, turns = [0.0] * players, 0.0
     for state in range(model.nr_states):
         visited = visits.get_value(state)
@@ -72,5 +74,5 @@ def solve(players: int, tolerance: float) -> tuple[float, list[float], float]:
             turns += visited
             for entry in matrix.get_row(state):
                 if entry.column in winners:
-                    chances[winners[entry.column]] += visited * entry.value()
+                    chances[winners[entry.column]] += visited * entry.value
     return seconds, chances, turns

@@ -4,8 +4,8 @@ import math
 from pathlib import Path
 
 from dicewright import PlayError, Progress
-from dicewright.simulation import players
 from dicewright.engine.native.compiler import Compiler
+from dicewright.simulation import players
 from dicewright.simulation.kernel import Kernel, Meter
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.players import Chunk

@@ -1,4 +1,4 @@
-"""Dicewright: write a dice game's rules once, then simulate it and measure its feedback."""
+"""Dicewright: write a dice game's rules once, to simulate it, solve it and measure feedback."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,9 @@ from dicewright.errors import (
     InterpretedWarning,
     Location,
     PlayError,
+    RoughPlayWarning,
     RuleError,
+    UnsolvableError,
 )
 from dicewright.rules.die import Die, FaceCounts
 from dicewright.rules.fields import array, per_seat
@@ -21,7 +23,9 @@ from dicewright.rules.options import option
 
 if TYPE_CHECKING:
     from dicewright.analysis.comparison import Comparison, compare
+    from dicewright.analysis.exact_sweeps import ExactSweep
     from dicewright.analysis.feedback import Analysis, analyze
+    from dicewright.analysis.solutions import Solution, solve
     from dicewright.analysis.sweeps import Sweep, sweep
     from dicewright.analysis.tuning import Tuning, tune
     from dicewright.catalog import load_game
@@ -42,6 +46,7 @@ __all__ = [
     "DefinitionError",
     "DicewrightError",
     "Die",
+    "ExactSweep",
     "FaceCounts",
     "Figure",
     "Finding",
@@ -54,11 +59,14 @@ __all__ = [
     "PlayError",
     "Progress",
     "Rehearsal",
+    "RoughPlayWarning",
     "RuleError",
     "Simulation",
+    "Solution",
     "Sweep",
     "Transcript",
     "Tuning",
+    "UnsolvableError",
     "analyze",
     "array",
     "check",
@@ -69,6 +77,7 @@ __all__ = [
     "per_seat",
     "preset",
     "simulate",
+    "solve",
     "sweep",
     "trace",
     "tune",
@@ -78,6 +87,8 @@ __all__ = [
 _LOADED_ON_USE = {
     "analysis.comparison": ("Comparison", "compare"),
     "analysis.feedback": ("Analysis", "analyze"),
+    "analysis.exact_sweeps": ("ExactSweep",),
+    "analysis.solutions": ("Solution", "solve"),
     "analysis.sweeps": ("Sweep", "sweep"),
     "analysis.tuning": ("Tuning", "tune"),
     "catalog": ("load_game",),

@@ -42,10 +42,10 @@ class Pool(Generic[T]):
                 future.set_exception(error)
 
 
-def outcome(future: Future[R]) -> R:
+def outcome(future: Future[R], meanwhile: Callable[[], object] = lambda: None) -> R:
     """Wait for a result, and stay open to Ctrl-C."""
     while not wait([future], _WAKE_EVERY).done:
-        pass
+        meanwhile()
     return future.result()
 
 

@@ -113,13 +113,13 @@ def split_items(text: str) -> list[tuple[str, str | None]]:
     return items
 
 
-def show(value: object) -> str:
+def show(value: object, comma: str = ", ") -> str:
     """A value as the rules would write it, but with enums by name alone."""
     if isinstance(value, Enum):
         return str(value.name)
+    if not isinstance(value, list | tuple):
+        return repr(value)
+    items = comma.join(show(item, comma) for item in value)
     if isinstance(value, list):
-        return f"[{', '.join(map(show, value))}]"
-    if isinstance(value, tuple):
-        name = type(value).__name__ if hasattr(value, "_fields") else ""
-        return f"{name}({', '.join(map(show, value))})"
-    return repr(value)
+        return f"[{items}]"
+    return f"{type(value).__name__ if hasattr(value, '_fields') else ''}({items})"

@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from dicewright import catalog, spelling
 from dicewright.analysis import axes
 from dicewright.analysis.axes import Axis
 from dicewright.catalog import GameLike
-from dicewright.errors import InputError
+from dicewright.errors import InputError, UnsolvableError
 from dicewright.rules.strategies import Bot
 from dicewright.simulation.plan import Plan, Settings
 from dicewright.simulation.results import Answer, Frozen
@@ -34,7 +35,7 @@ class GridAnswer(Answer):
     game: str
     label: str
     axes: Mapping[str, tuple[Plain, ...]]
-    seed: int
+    seed: int | None
     refused: tuple[Refusal, ...]
     partial: bool
     command: str
@@ -63,6 +64,7 @@ class Grid:
         self._require_fit(most)
         self.points: list[Point] = []
         self.refused: list[Refusal] = []
+        self._unsolvable: list[UnsolvableError] = []
         for values in itertools.product(*(axis.values() for axis in self.axes)):
             self._add(list(zip(self.axes, values, strict=True)))
         if not self.points:
@@ -79,6 +81,18 @@ class Grid:
             "seed": self.base.seed,
             "refused": tuple(self.refused),
         }
+
+    @contextmanager
+    def refusing(self, point: Point) -> Iterator[None]:
+        """A point that proves unsolvable is refused like any other, unless all of them do."""
+        try:
+            yield
+        except UnsolvableError as error:
+            self._unsolvable.append(error)
+            if len(self._unsolvable) == len(self.points):
+                raise self._unsolvable[0] from None
+            self.refused.append(Refusal(point.plan.label, str(error).partition("\n")[0]))
+            error.__traceback__ = error.__context__ = None  # which hold its states
 
     def _require_fit(self, most: int) -> None:
         names = [axis.name for axis in self.axes]

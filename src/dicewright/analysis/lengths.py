@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from dicewright.simulation import figures
 from dicewright.simulation.figures import Figure
-from dicewright.simulation.results import Simulation
+from dicewright.simulation.results import Outcomes, Simulation
 
 _MOST_BARS = 15
 _SHOWN_SHARE = 0.99
@@ -24,10 +24,10 @@ class Bar:
     drawn: range  # its lengths without the tail
 
 
-def length_bars(result: Simulation) -> list[Bar]:
+def length_bars(result: Outcomes) -> list[Bar]:
     """Game lengths in bars of one round width. The first and last also take the thin tails."""
     lengths = {int(turns): share for turns, share in result.length.items()}
-    if not lengths:
+    if not lengths or (getattr(result, "length_beyond", 0) or 0) > 1 - _SHOWN_SHARE:
         return []
     start, stop = _quantile(lengths, 1 - _SHOWN_SHARE), _quantile(lengths, _SHOWN_SHARE)
     widths = (step * 10**power for power in range(20) for step in (1, 2, 5))
@@ -77,7 +77,7 @@ def _quantile(shares: dict[int, float], level: float) -> int:
     return next(turns for turns, so_far in zip(shares, running, strict=True) if so_far >= wanted)
 
 
-def length_tells_winner(bars: list[Bar], games: int) -> bool:
+def length_tells_winner(bars: list[Bar], games: float) -> bool:
     """Whether the winners' mix differs from bar to bar by more than a little, and than luck."""
     total = sum(bar.share for bar in bars)
     overall = [sum(shares) / total for shares in zip(*(bar.by_winner for bar in bars), strict=True)]

@@ -8,7 +8,7 @@ from dicewright.analysis.curve import CurvePoint
 from dicewright.analysis.feedback import NEUTRAL_BAND, Analysis
 from dicewright.simulation.fairness import FAIR_BAND
 from dicewright.simulation.figures import FEW_SAMPLES, Figure, share
-from dicewright.simulation.results import Simulation
+from dicewright.simulation.results import Outcomes, Simulation
 
 DECIDED = 0.75
 _FEW_DRAWS = 0.005
@@ -47,12 +47,12 @@ def are_enough(*results: Analysis) -> bool:
     return all(each.games_with_lead >= FEW_SAMPLES for each in results)
 
 
-def equal_share(result: Simulation) -> float:
+def equal_share(result: Outcomes) -> float:
     """What each seat would win if all were alike."""
     return sum(figure.value for figure in result.win) / len(result.win)
 
 
-def fair_chances(result: Simulation) -> tuple[float, float]:
+def fair_chances(result: Outcomes) -> tuple[float, float]:
     """The chances between which a seat has its share of the wins, to within a point."""
     equal = equal_share(result)
     margin = FAIR_BAND * equal * len(result.win)

@@ -2,18 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal, overload
 
+from dicewright.analysis.exact_sweeps import ExactSweep, sweep_exactly
 from dicewright.analysis.feedback import Analysis, measure_whole
 from dicewright.analysis.grid import Axes, Grid, GridAnswer, Plain
+from dicewright.analysis.solutions import Request
 from dicewright.catalog import GameLike
-from dicewright.progress import Progress, Stage
+from dicewright.errors import InputError
+from dicewright.progress import Stage
 from dicewright.simulation import commands
 from dicewright.simulation.results import unless_partial
 from dicewright.simulation.runner import Runner
 
 DEFAULT_GAMES = 20_000
 MOST_CELLS = 2_000
+EXACT_SETTINGS = ("fractions", "tolerance", "memory")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,25 +34,41 @@ class Sweep(GridAnswer):
     cells: tuple[Cell, ...] = field(repr=False)
 
 
-def sweep(game: GameLike, /, *axes: Axes, progress: Progress | None = None, **more: Any) -> Sweep:
+@overload
+def sweep(game: GameLike, /, *axes: Axes, exact: Literal[True], **more: Any) -> ExactSweep: ...
+@overload
+def sweep(game: GameLike, /, *axes: Axes, exact: Literal[False] = False, **more: Any) -> Sweep: ...
+def sweep(game: GameLike, /, *axes: Axes, exact: bool = False, **more: Any) -> Sweep | ExactSweep:
     """Analyze every combination of some options of a game, or of its strategies.
 
     An axis is text such as "players=2..6", a dict, or a keyword: `players=range(2, 7)`. The
-    settings are those of `simulate`; `games` counts per combination.
+    settings are those of `simulate`; `games` counts per combination. With `exact=True` each is
+    solved instead, and `fractions`, `tolerance` and `memory` are as for `solve`.
     """
+    progress = more.pop("progress", None)
+    if not isinstance(exact, bool):
+        raise InputError("exact must be True or False.")
+    if exact:
+        if more.get("games") is not None:
+            raise InputError("An exact sweep plays no games. Leave out --games, or --exact.")
+        own = {name: more.pop(name) for name in EXACT_SETTINGS if name in more}
+        request = Request.of(own | {"max_turns": more.get("max_turns")})
+        return sweep_exactly(Grid(game, axes, more, MOST_CELLS), request, progress)
     games = DEFAULT_GAMES if more.get("games") is None else more["games"]
     grid, runner = Grid(game, axes, more | {"games": games}, MOST_CELLS), Runner(progress)
     total = grid.base.games * len(grid.points)
     stage = Stage(runner.progress, f"{len(grid.points):,} combinations", total)
     cells: list[Cell] = []
+    partial = False
     try:
         for point in grid.points:
-            analysis = measure_whole(runner, point.plan, stage).analysis
-            cells.append(Cell(**vars(replace(analysis, samples=())), values=point.values))
+            with grid.refusing(point):
+                analysis = measure_whole(runner, point.plan, stage).analysis
+                cells.append(Cell(**vars(replace(analysis, samples=())), values=point.values))
     except KeyboardInterrupt:
         if not cells:
             raise
-    partial = len(cells) < len(grid.points)
+        partial = True
     command = commands.reproduce("sweep", [grid.base], [axis.spelt() for axis in grid.axes])
     result = Sweep(**grid.describe(), cells=tuple(cells), partial=partial, command=command)
     return unless_partial(result, partial)

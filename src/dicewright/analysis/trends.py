@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import NormalDist
 from typing import TypeVar
 
+from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.sweeps import Sweep
 from dicewright.simulation.figures import Figure, Z
@@ -31,13 +32,13 @@ def nearest_to_neutral(cells: Sequence[A]) -> A | None:
     return cells[min(sizes)[1]] if sizes else None
 
 
-def is_about_one_seat(sweep: Sweep) -> bool:
+def is_about_one_seat(sweep: Sweep | ExactSweep) -> bool:
     """Whether one seat's chance says more than fairness: it plays alone, or in its own way."""
     is_solitaire = all(len(cell.win) == 1 for cell in sweep.cells)
     return is_solitaire or any(len(set(cell.strategies)) > 1 for cell in sweep.cells)
 
 
-def varied_seat(sweep: Sweep) -> int:
+def varied_seat(sweep: Sweep | ExactSweep) -> int:
     """The first seat whose strategy changes from cell to cell; failing that, the first."""
     seats = zip(*(cell.strategies for cell in sweep.cells), strict=False)
     return next((seat for seat, names in enumerate(seats) if len(set(names)) > 1), 0)

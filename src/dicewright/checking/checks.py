@@ -66,7 +66,9 @@ def check(
         if not trials[-1].is_complete:
             break
     found = [*(Finding("state", "failed", *fault) for fault in surroundings.changes()), *found]
-    found += (Finding("secrets", "warning", *each) for each in surroundings.unguarded_secrets(loaded))
+    found += (
+        Finding("secrets", "warning", *each) for each in surroundings.unguarded_secrets(loaded)
+    )
     findings = tuple(_one_each(found, trials))
     tried = plans[: len(trials)]
     return CheckReport(

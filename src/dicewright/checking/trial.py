@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from dicewright import catalog
+from dicewright import catalog, pool
 from dicewright.analysis.meter import meter_for
 from dicewright.checking.findings import Finding, Replay
 from dicewright.engine.lowering.problems import USE_A_FIELD, USE_ROLL, Problem, UnsupportedError
@@ -15,11 +15,13 @@ from dicewright.engine.native.machine import Machine
 from dicewright.engine.outside import Surroundings
 from dicewright.errors import EndlessTurnError, NoLegalMoveError, PeekError, PlayError
 from dicewright.progress import Progress
-from dicewright.simulation import players, pool
+from dicewright.simulation import players
 from dicewright.simulation.kernel import UNFINISHED, Kernel
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.players import Chunk, Played
-from dicewright.simulation.transcript import show, snapshot
+from dicewright.simulation.seating import Seating
+from dicewright.simulation.transcript import snapshot
+from dicewright.spelling import show
 
 # Budgets are counted in turns, not seconds, so that a seed always checks the same games.
 _TURNS_SIDE_BY_SIDE = 4_000
@@ -40,8 +42,10 @@ class Trial:
     """The games of one plan. `is_complete` stays false if a failure cut them short."""
 
     def __init__(self, plan: Plan, surroundings: Surroundings, progress: Progress) -> None:
-        self._plan, self._surroundings, self._progress = plan, surroundings, progress
-        self._kernel, self._compiler = self._new_kernel(plan), Compiler(progress)
+        self._surroundings, self._progress = surroundings, progress
+        self._compiler = Compiler(progress)
+        self._plan = Seating(progress, self._compiler).seated(plan)
+        self._kernel = self._new_kernel(self._plan)
         self._machine: Machine | None = None
         self.games = self.games_compared = 0
         self.is_complete = False

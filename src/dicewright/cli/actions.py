@@ -11,6 +11,8 @@ from typing import Any
 import typer
 
 from dicewright import catalog, files, spelling, starter
+from dicewright.analysis import sweeps
+from dicewright.analysis.solutions import Solution
 from dicewright.checking import checks
 from dicewright.cli.terminal import FAILED, REFUSED, Terminal
 from dicewright.description import describe_game
@@ -78,19 +80,28 @@ def trace(game: str, number: str, flags: Mapping[str, Any]) -> None:
                 "--chart."
             )
         settings = {name: flags[name] for name in ("seed", "strategy", "max_turns")}
-        played = transcript.trace(game, number=number, **settings)
+        played = transcript.trace(game, number=number, progress=terminal, **settings)
     terminal.show_plain("\n".join(played.lines))
     if played.error is not None:
         terminal.report_failure(played.error)
         raise typer.Exit(REFUSED)
 
 
+def sweep(words: list[str], flags: Mapping[str, Any]) -> None:
+    """`sweep`, whose exact kind has flags of its own."""
+    own = {name: flags[name] for name in sweeps.EXACT_SETTINGS if flags[name]}
+    if own and not flags["exact"]:
+        with Terminal().guarding():
+            raise InputError(f"--{next(iter(own))} is for solving. Add --exact, or leave it out.")
+    answer(sweeps.sweep, words, flags, exact=flags["exact"], **own)
+
+
 def answer(
     verb: Callable[..., Any], words: list[str], flags: Mapping[str, Any], **own: Any
 ) -> None:
-    """`simulate`, `analyze`, `compare`, `sweep` or `tune`."""
+    """`simulate`, `analyze`, `compare`, `sweep`, `tune` or `solve`."""
     terminal = Terminal(flags["max_turns"])
-    settings = {name: flags[name] for name in Settings.__annotations__}
+    settings = {name: flags[name] for name in Settings.__annotations__ if name in flags}
     with terminal.guarding():
         wanted = _files(verb.__name__, flags)
         try:
@@ -114,7 +125,10 @@ def _write(terminal: Terminal, result: Answer, wanted: list[Output]) -> bool:
     try:
         for path, form, chart in wanted:
             try:
-                outputs.write(result, path, form, chart)
+                if isinstance(result, Solution) and form == "policy":
+                    result.policy().save(path)
+                else:
+                    outputs.write(result, path, form, chart)
             except InputError as error:
                 terminal.report_error(error)
             else:
@@ -129,7 +143,9 @@ def _write(terminal: Terminal, result: Answer, wanted: list[Output]) -> bool:
 def _files(verb: str, flags: Mapping[str, Any]) -> list[Output]:
     """The files asked for, checked before the work."""
     wanted: list[Output] = [
-        (Path(flags[form]), form, None) for form in ("csv", "html") if flags[form] is not None
+        (Path(flags[form]), form, None)
+        for form in ("csv", "html", "policy")
+        if flags.get(form) is not None
     ]
     charts = {name: name for name in outputs.CHARTS[verb]}
     for each in flags["chart"] or ():

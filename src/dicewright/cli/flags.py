@@ -41,6 +41,16 @@ Chart = Annotated[
         metavar="FILE", help="Also draw the charts, as .svg or .png. For one: curve=FILE.svg"
     ),
 ]
+Fractions = Annotated[
+    bool, typer.Option("--fractions", help="Also give exact fractions, for a small game.")
+]
+Tolerance = Annotated[
+    str | None, typer.Option(metavar="X", help="The error to stay within: 1e-9 unless told.")
+]
+Memory = Annotated[
+    str | None,
+    typer.Option(metavar="SIZE", help="Such as 4GB. A third of the machine's unless told."),
+]
 Axes = Annotated[
     list[str] | None,
     typer.Argument(

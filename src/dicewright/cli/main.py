@@ -11,6 +11,7 @@ from dicewright.cli.flags import (
     Axes,
     Chart,
     Csv,
+    Fractions,
     GameName,
     Games,
     Hinting,
@@ -18,13 +19,15 @@ from dicewright.cli.flags import (
     Interpret,
     Json,
     MaxTurns,
+    Memory,
     Seed,
     Strategy,
     Threads,
+    Tolerance,
 )
 
 app = typer.Typer(
-    help="A lab for dice games: write the rules once, then see who wins and whether it snowballs.",
+    help="A lab for dice games: write the rules once, then simulate it, solve it and tune it.",
     epilog="Start with: dicewright games, or dicewright compare liars-dice liars-dice:house",
     no_args_is_help=True,
     add_completion=False,
@@ -165,6 +168,12 @@ def sweep(
     games: Annotated[
         str | None, typer.Option(metavar="N", help="Games a combination: 20,000 unless told.")
     ] = None,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Solve each combination instead of playing it.")
+    ] = False,
+    fractions: Fractions = False,
+    tolerance: Tolerance = None,
+    memory: Memory = None,
     seed: Seed = None,
     strategy: Strategy = None,
     threads: Threads = None,
@@ -178,7 +187,7 @@ def sweep(
     """How do the figures move with some options?"""
     from dicewright.cli import actions
 
-    actions.answer(dicewright.sweep, [game, *(axes or ())], context.params)
+    actions.sweep([game, *(axes or ())], context.params)
 
 
 @app.command(
@@ -218,6 +227,63 @@ def tune(
     from dicewright.cli import actions
 
     actions.answer(dicewright.tune, [game, *(axes or ())], context.params, targets=target, top=top)
+
+
+@app.command(cls=Hinting, epilog="For instance: dicewright solve first-to-six --fractions")
+def solve(
+    context: typer.Context,
+    game: GameName,
+    strategy: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="A bot, or best-response. Once for all seats, or once for each seat. Unless "
+            "told, choices are played at equilibrium.",
+        ),
+    ] = None,
+    at: Annotated[
+        str | None,
+        typer.Option(
+            metavar="POSITION",
+            help="Start here, and weigh each move: 'seat=2,score=[40,75],total=12'.",
+        ),
+    ] = None,
+    fractions: Fractions = False,
+    tolerance: Tolerance = None,
+    length: Annotated[
+        bool, typer.Option(help="Find the chance of each length, which takes longest.")
+    ] = True,
+    policy: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write every solved move, as CSV.")
+    ] = None,
+    cut: Annotated[
+        str | None,
+        typer.Option(
+            "--slice",
+            metavar="FIELDS",
+            help="The policy chart's axes, and values to hold: score.seat1,total,score.seat2=30.",
+        ),
+    ] = None,
+    memory: Memory = None,
+    max_turns: Annotated[
+        str | None,
+        typer.Option(metavar="N", help="A longer game is unfinished. No limit unless told."),
+    ] = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="N", help="For the report's sample game: 1 unless told.")
+    ] = None,
+    threads: Threads = None,
+    interpret: Interpret = False,
+    as_json: Json = False,
+    html: Html = None,
+    csv: Csv = None,
+    chart: Chart = None,
+) -> None:
+    """What is the exact answer, and what is the best play?"""
+    from dicewright.cli import actions
+
+    own = {"at": at, "fractions": fractions, "tolerance": tolerance, "length": length}
+    actions.answer(dicewright.solve, [game], context.params, **own, slice=cut, memory=memory)
 
 
 def main() -> None:

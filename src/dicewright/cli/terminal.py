@@ -21,6 +21,7 @@ from dicewright.report.text import replay_command, safe
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 _QUIET_SECONDS = 0.4
+_LOOK_EVERY = 0.02
 
 
 class _TimeLeft(rich.progress.TimeRemainingColumn):
@@ -49,7 +50,7 @@ class Terminal(Progress):
         )
         self._task = self._bar.add_task("", total=None)
         self._stage: tuple[str, bool] | None = None
-        self._started = time.monotonic()
+        self._started = self._next_look = time.monotonic()
         self._warned: set[str] = set()
 
     def compiling(self, label: str) -> None:
@@ -63,12 +64,28 @@ class Terminal(Progress):
         if time.monotonic() - self._started > _QUIET_SECONDS:
             self._bar.start()
 
+    def solving(self, label: str, stage: str, done: float | None) -> None:
+        if (now := time.monotonic()) < self._next_look and not stage.startswith("compiling"):
+            return
+        self._next_look = now + _LOOK_EVERY
+        description = f"Solving {label}: {stage}"
+        kind = "".join(filter(str.isalpha, description)), done is not None
+        if self._stage != kind:
+            self._begin(description, None if done is None else 1)
+            self._stage = kind
+        self._bar.update(self._task, description=self._fitted(description), completed=done)
+        if now - self._started > _QUIET_SECONDS:
+            self._bar.start()
+
     def _begin(self, description: str, total: int | None) -> None:
         self._stage = description, total is not None
         self._bar.remove_task(self._task)
-        name = safe(description)
-        name.truncate(max(10, self._err.width * 5 // 6 - 25), overflow="ellipsis")
-        self._task = self._bar.add_task(name.plain, total=total)
+        self._task = self._bar.add_task(self._fitted(description), total=total)
+
+    def _fitted(self, description: str) -> str:
+        """Too long a text loses its middle, since its end says most."""
+        text, room = safe(description).plain, max(10, self._err.width * 5 // 6 - 20)
+        return text if len(text) <= room else f"{text[: room // 3]}…{text[room // 3 + 1 - room :]}"
 
     def show(self, result: RenderableType) -> None:
         """Print a result."""
@@ -82,6 +99,7 @@ class Terminal(Progress):
 
     def note(self, text: str) -> None:
         """Say something that is no part of the result."""
+        self._stop_bar()
         self._err.print(safe(text), soft_wrap=True)
 
     def _stop_bar(self) -> None:
@@ -98,6 +116,7 @@ class Terminal(Progress):
 
     def report_error(self, error: DicewrightError) -> None:
         """Show what was refused, and why."""
+        self._stop_bar()
         self._say("Error", "bold red", error)
 
     def report_failure(self, error: PlayError) -> None:

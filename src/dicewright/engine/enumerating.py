@@ -20,7 +20,7 @@ from dicewright.rules.moves import Moves
 from dicewright.rules.primitives import RULES
 from dicewright.rules.strategies import Bot
 
-CANNOT_OVERFLOW = True
+CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
 MOST_QUESTIONS = 2_000
 _LARGEST_EXACT = 2.0**53
@@ -133,7 +133,7 @@ class Enumerator(Driver):
             raise EndlessPath
         self.asked = number + 1
         if number < self.known:
-            return self.answers[number]
+            return int(self.answers[number])
         if not self.has_ended:
             self.answers[number] = 0
             self.branches[number] = branches

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from dicewright.engine.buffers import Buffer, Ints
-from dicewright.engine.primitives import scale
+from dicewright.engine.primitives import scale, wrap_add
 from dicewright.engine.states import Codec
-from dicewright.engine.stream import fold
+from dicewright.engine.stream import GAMMA, fold, mix
 from dicewright.errors import RuleError
 from dicewright.rules.die import AnyDie, Counts
 from dicewright.rules.driver import Stateful
@@ -62,9 +62,10 @@ class Guide(Stateful):
 
     def begin(self, row: Buffer) -> None:
         """A turn starts from this state. Setup starts from a trail of 0."""
-        trail = 0
+        trail = salt = 0
         for word in row:
-            trail = fold(trail, word)
+            salt = wrap_add(salt, GAMMA)
+            trail = wrap_add(trail, mix(word ^ salt))
         self.trail = trail
 
     def note_roll(self, game: Game, die: AnyDie, side: int) -> None:

@@ -3,7 +3,7 @@
 import copy
 import itertools
 from collections import deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -55,7 +55,7 @@ class Codec(Stateful):
     def __init__(self, game: Game) -> None:
         self._image = Image(game)
         self._loose: list[dict[str, Any]] = [{}]
-        self._numbers: dict[Hashable, int] = {_frozen({}): 0}
+        self._numbers: dict[object, int] = {_frozen({}): 0}
         self._sizes = game._dw_sizes
         self.items: list[Item] = []
         self.width = FIELDS
@@ -86,7 +86,11 @@ class Codec(Stateful):
         """What an item holds in a saved state."""
         if item.type == INT:
             return row[item.at]
-        return self._image.decode(item.type, row[item.at : item.at + item.type.width])
+        return self.decode(item, row[item.at : item.at + item.type.width])
+
+    def decode(self, item: Item, words: Sequence[int]) -> Any:
+        """What an item's own words stand for."""
+        return self._image.decode(item.type, words)
 
     def values(self, fields: Sequence[Field], row: Sequence[int]) -> dict[str, Any]:
         """A saved state's fields, and whatever else the game keeps."""
@@ -148,7 +152,7 @@ def _nested(items: Iterator[Any], sizes: Sequence[int]) -> Any:
     return [_nested(items, sizes[1:]) for _ in range(sizes[0])] if sizes else next(items)
 
 
-def _frozen(value: Any, met: dict[int, tuple[int, object]] | None = None) -> Hashable:
+def _frozen(value: Any, met: dict[int, tuple[int, object]] | None = None) -> object:
     """Something equal for two values only if no rules could tell them apart."""
     met = {} if met is None else met
     if isinstance(value, int | float | str | bytes | Enum | None):

@@ -7,7 +7,7 @@ The generator is from Steele, Lea and Flood, "Fast splittable pseudorandom numbe
 from dicewright.engine.primitives import scale, shift_in_zeros, wrap_add, wrap_multiply
 from dicewright.rules.driver import Stateful
 
-_GAMMA = 0x9E3779B97F4A7C15 - 2**64
+GAMMA = 0x9E3779B97F4A7C15 - 2**64
 _MIX_1 = 0xBF58476D1CE4E5B9 - 2**64
 _MIX_2 = 0x94D049BB133111EB - 2**64
 
@@ -16,12 +16,12 @@ class Stream(Stateful):
     """One game's dice. No game depends on another, so neither does it on threads or chunks."""
 
     def __init__(self, seed: int) -> None:
-        self.key = mix(wrap_add(seed, _GAMMA))
+        self.key = mix(wrap_add(seed, GAMMA))
         self.state = self.upcoming = 0
 
     def start(self, number: int) -> None:
         """Move to the beginning of game `number`."""
-        self.state = mix(wrap_add(self.key, wrap_multiply(number, _GAMMA)))
+        self.state = mix(wrap_add(self.key, wrap_multiply(number, GAMMA)))
         self.bits()
 
     def below(self, n: int) -> int:
@@ -31,14 +31,14 @@ class Stream(Stateful):
     def bits(self) -> int:
         """The next 64 bits. They were mixed one call ahead, while the rules were busy."""
         ready = self.upcoming
-        self.state = wrap_add(self.state, _GAMMA)
+        self.state = wrap_add(self.state, GAMMA)
         self.upcoming = mix(self.state)
         return ready
 
 
 def fold(bits: int, word: int) -> int:
     """Add a word to a running fingerprint."""
-    return mix(wrap_add(bits ^ word, _GAMMA))
+    return mix(wrap_add(bits ^ word, GAMMA))
 
 
 def mix(bits: int) -> int:

@@ -11,6 +11,8 @@ from dicewright import spelling
 from dicewright.description import Description
 from dicewright.report.text import safe
 
+_SOLVED = "Where a game can be solved, equilibrium, optimal and best-response are strategies too."
+
 
 def _table(*headings: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
@@ -51,5 +53,6 @@ def render_one(game: Description) -> RenderableType:
         presets,
         strategies,
     ]
+    parts.append(Text(_SOLVED, "dim"))
     shown = [part for part in parts if (part.row_count if isinstance(part, Table) else part)]
     return Group(*(each for part in shown for each in ("", part)))

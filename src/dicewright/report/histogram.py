@@ -1,6 +1,7 @@
 """Game lengths as bars in a terminal."""
 
 import itertools
+import math
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Table
@@ -9,7 +10,7 @@ from rich.text import Text
 from dicewright.analysis import lengths
 from dicewright.analysis.lengths import Bar
 from dicewright.report.text import COLOURS
-from dicewright.simulation.results import Simulation
+from dicewright.simulation.results import Outcomes
 
 _NOBODY = "#999999"
 _LONGEST_BAR = 50
@@ -18,14 +19,14 @@ _LONGEST_BAR = 50
 class Histogram:
     """Bars are split by winner where the length says something about who won."""
 
-    def __init__(self, result: Simulation) -> None:
+    def __init__(self, result: Outcomes) -> None:
         self._bars = lengths.length_bars(result)
         self._seats = len(result.win)
         self._has_draws = result.nobody.value > 0
         self._by_winner = (
             bool(self._bars)
             and self._seats <= len(COLOURS)
-            and lengths.length_tells_winner(self._bars, result.games)
+            and lengths.length_tells_winner(self._bars, getattr(result, "games", math.inf))
         )
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dicewright import files
-from dicewright.errors import InputError, MissingExtraError
+from dicewright.errors import InputError
 from dicewright.report import rows, terminal
 from dicewright.simulation.results import Answer
 
@@ -23,6 +23,7 @@ CHARTS = {
     "analyze": _OF_GAMES,
     "compare": (*_OF_GAMES, "shares", "tradeoff"),
     "sweep": ("gain", "turns", "seats", "tradeoff"),
+    "solve": (*_OF_GAMES[:2], "policy", "sample", "settled"),
     "tune": (*_OF_GAMES, "tradeoff"),
 }
 PICTURES = ("svg", "png")
@@ -38,14 +39,7 @@ def chart(result: Answer, name: str | None) -> "altair.TopLevelMixin":
 
 def frame(result: Answer) -> "pandas.DataFrame":
     """The tidy rows."""
-    try:
-        import pandas
-    except ImportError:
-        raise MissingExtraError(
-            "to_frame() needs pandas: pip install pandas. Without it, save('rows.csv') writes "
-            "the same rows."
-        ) from None
-    return pandas.DataFrame(list(rows.rows(result)), columns=rows.columns(result))
+    return rows.as_frame(rows.rows(result), rows.columns(result))
 
 
 def as_text(result: Answer) -> str:

@@ -7,25 +7,30 @@ import secrets
 import jinja2
 from markupsafe import Markup
 
+from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.sweeps import Sweep
 from dicewright.report import tables
 from dicewright.report.charts import drawing, gallery
 from dicewright.report.charts.parts import Plot
-from dicewright.report.summary import summarise
+from dicewright.report.summary import has_workings, summarise
 from dicewright.report.text import plain
 from dicewright.simulation.results import Answer
 
+_QUICK_STATES = 50_000  # up to which a notebook shows a solved game's course unasked
 _TAG = re.compile(r"<[^>]*>")
 _ID = re.compile(r'( id="|="url\(#)')
 
 
 def render(result: Answer, *, whole: bool) -> str:
     """A whole page, or a part to be put in one."""
-    summary = summarise(result)
+    in_full = has_workings(result) and (whole or getattr(result, "states", 0) <= _QUICK_STATES)
+    summary = summarise(result, in_full=in_full)
     # Several results may share a notebook, and ids must not repeat in one document.
     prefix = "" if whole else f"r{secrets.token_hex(4)}-"
-    plots = [(plot, _inline(plot, prefix)) for plot in gallery.plots(result)]
-    options = tables.of_options(summary.runs[:1] if isinstance(result, Sweep) else summary.runs)
+    plots = [(plot, _inline(plot, prefix)) for plot in gallery.plots(result, in_full)]
+    options = tables.of_options(
+        summary.runs[:1] if isinstance(result, Sweep | ExactSweep) else summary.runs
+    )
     template = _templates().get_template("page.html" if whole else "report.html")
     return template.render(summary=summary, plots=plots, options=options, whole=whole)
 

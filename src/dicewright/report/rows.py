@@ -3,42 +3,57 @@
 import csv
 import dataclasses
 import io
-from collections.abc import Iterator
-from typing import Any
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from dicewright.analysis.comparison import Comparison
+from dicewright.analysis.exact_sweeps import ExactCell, ExactSweep
 from dicewright.analysis.feedback import Analysis
+from dicewright.analysis.grid import GridAnswer
 from dicewright.analysis.lengths import length_figures
 from dicewright.analysis.shares import Mix
+from dicewright.analysis.solutions import Solution
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tuning import Candidate, Tuning
+from dicewright.errors import MissingExtraError
 from dicewright.report.summary import runs_of
 from dicewright.report.text import plain
-from dicewright.simulation.figures import Figure
+from dicewright.simulation.figures import Figure, bounded
 from dicewright.simulation.results import Answer, Simulation
+
+if TYPE_CHECKING:
+    import pandas
 
 Row = dict[str, Any]
 Found = Iterator[tuple[str, object, Figure]]  # a measure, where it was taken, and its figure
 
 _FIGURE = ("measure", "at", "value", "low", "high")
 _RUN = ("games", "seed", "strategies", "partial")
+_SOLVED = ("fraction", "states", "strategies")
 # A spreadsheet would run a text that starts with one of these as a formula.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+_NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def columns(result: Answer) -> list[str]:
     """The names of the columns, in order."""
-    axes = result.axes if isinstance(result, Sweep | Tuning) else ()
+    axes = result.axes if isinstance(result, GridAnswer) else ()
     status = ["status"] * isinstance(result, Tuning)
-    return ["label", *map(_axis_column, axes), *status, *_FIGURE, *_RUN]
+    rest = _SOLVED if isinstance(result, Solution | ExactSweep) else _RUN
+    return ["label", *map(_axis_column, axes), *status, *_FIGURE, *rest]
 
 
 def _axis_column(name: str) -> str:
-    return f"option.{name}" if name in ("label", "status", *_FIGURE, *_RUN) else name
+    return f"option.{name}" if name in ("label", "status", *_FIGURE, *_RUN, *_SOLVED) else name
 
 
 def rows(result: Answer) -> Iterator[Row]:
     """Every figure of a result. A row may lack some columns."""
+    if isinstance(result, Solution | ExactSweep):
+        for each in result.cells if isinstance(result, ExactSweep) else [result]:
+            yield from _rows(_about(each), _of_solution(each))
+        return
     runs = runs_of(result)
     for run in runs:
         yield from _rows(_about(run), _of_run(run, in_full=not isinstance(result, Sweep)))
@@ -57,14 +72,15 @@ def _rows(about: Row, found: Found) -> Iterator[Row]:
         yield about | {"measure": measure, "at": at} | vars(figure)
 
 
-def _about(run: Simulation | Mix) -> Row:
+def _about(run: Simulation | Mix | Solution) -> Row:
     seated = run.strategies[:1] if len(set(run.strategies)) == 1 else run.strategies
-    about: Row = {"label": run.label, "games": run.games, "seed": run.seed}
-    about |= {
-        "strategies": " ".join(seated),
-        "partial": isinstance(run, Simulation) and run.partial,
-    }
-    if isinstance(run, Cell):
+    about: Row = {"label": run.label, "strategies": " ".join(seated)}
+    if isinstance(run, Solution):
+        about["states"] = run.states
+    else:
+        is_partial = isinstance(run, Simulation) and run.partial
+        about |= {"games": run.games, "seed": run.seed, "partial": is_partial}
+    if isinstance(run, Cell | ExactCell):
         about |= {_axis_column(name): value for name, value in run.values.items()}
     if isinstance(run, Candidate):
         about["status"] = run.status if run.confirmed else "unconfirmed"
@@ -90,19 +106,48 @@ def _of_run(run: Simulation, *, in_full: bool) -> Found:
     yield from (("length", turns, figure) for turns, figure in length_figures(run).items())
 
 
+def _of_solution(result: Solution) -> Found:
+    yield from (("win", seat, figure) for seat, figure in enumerate(result.win, 1))
+    yield from _attributes(result)
+    for seat, gain in enumerate(result.could_gain or (), 1):
+        if gain is not None:
+            yield "could_gain", seat, Figure(gain, 0.0, gain)
+    for choice in result.choices:
+        for each in choice.moves:
+            yield "move", ": ".join(filter(None, [choice.so_far, each.move])), each.win
+    for turns, share in result.length.items():
+        yield "length", int(turns), bounded(share, result.length_error or 0.0, 1.0)
+    for stage in result.course().stages if result.has_workings else ():
+        yield from _attributes(stage, at=stage.turns)
+
+
 def as_csv(result: Answer) -> str:
     """The rows as a file that a spreadsheet reads as data alone."""
     text = io.StringIO()
     writer = csv.DictWriter(text, columns(result))
     writer.writeheader()
-    writer.writerows({name: _inert(value) for name, value in row.items()} for row in rows(result))
+    writer.writerows({name: inert(value) for name, value in row.items()} for row in rows(result))
     return text.getvalue()
 
 
-def _inert(value: object) -> object:
+def as_frame(found: Iterable[Any], names: list[str]) -> "pandas.DataFrame":
+    """Rows for pandas."""
+    try:
+        import pandas
+    except ImportError:
+        raise MissingExtraError(
+            "to_frame() needs pandas: pip install pandas. Without it, save('rows.csv') writes "
+            "the same rows."
+        ) from None
+    return pandas.DataFrame(list(found), columns=names)
+
+
+def inert(value: object) -> object:
+    """A value as a spreadsheet's cell."""
     if isinstance(value, bool):
         return str(value).lower()
     if not isinstance(value, str):
         return value
     text = plain(value)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    is_formula = text.lstrip().startswith(_FORMULA_STARTS) and not _NEGATIVE.fullmatch(text)
+    return f"'{text}" if is_formula else text

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dicewright.analysis.comparison import Comparison
+from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.feedback import Analysis
+from dicewright.analysis.solutions import Solution
 from dicewright.analysis.sweeps import Sweep
 from dicewright.analysis.tuning import Tuning
-from dicewright.report import tables
+from dicewright.report import exact_tables, tables
 from dicewright.report.tables import Table
 from dicewright.report.text import count, listed
-from dicewright.report.words import changes, games, grids, method
-from dicewright.simulation.results import Answer, Simulation
+from dicewright.report.words import changes, games, grids, method, solutions
+from dicewright.simulation.results import Answer, Outcomes, Simulation
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Summary:
     """The first of `words` is the answer. `details` are tables that only a page has room for."""
 
     title: str
-    runs: Sequence[Simulation]
+    runs: Sequence[Outcomes]
     words: list[str]
     tables: list[Table]
     method: list[str]
@@ -36,15 +38,19 @@ def _warning(result: Simulation | Comparison | Sweep | Tuning) -> str:
     games = sum(each.games for each in runs_of(result))
     done = count(result.games_played if isinstance(result, Tuning) else games, "game")
     if isinstance(result, Sweep):
-        wanted = math.prod(map(len, result.axes.values())) - len(result.refused)
-        done = f"{len(result.cells):,} of {wanted:,} combinations"
+        done = _cells_done(result)
     if isinstance(result, Comparison) and not result.unplayed and not result.variants[-1].partial:
         done += ", before the rules' shares were known"
     return f"Partial result: stopped after {done}."
 
 
+def _cells_done(sweep: Sweep | ExactSweep) -> str:
+    wanted = math.prod(map(len, sweep.axes.values())) - len(sweep.refused)
+    return f"{len(sweep.cells):,} of {wanted:,} combinations"
+
+
 def runs_of(result: Answer) -> Sequence[Simulation]:
-    """The runs whose figures a result shows."""
+    """The runs whose figures a sampled result shows."""
     if isinstance(result, Comparison):
         return result.variants
     if isinstance(result, Sweep):
@@ -55,8 +61,43 @@ def runs_of(result: Answer) -> Sequence[Simulation]:
     return [result]
 
 
-def summarise(result: Answer) -> Summary:
-    """The words, tables and method of any result."""
+def has_workings(result: Answer) -> bool:
+    """Whether a result can still be asked for its course and its policy."""
+    return isinstance(result, Solution) and result.has_workings
+
+
+def _of_solution(result: Solution, in_full: bool) -> Summary:
+    words, shown = solutions.of_solution(result), list(exact_tables.of_solution(result))
+    how = list(solutions.of_method([result]))
+    if in_full and (stages := list(exact_tables.of_course(result.course()))):
+        words += solutions.of_course(result.course())
+        shown += stages
+        how.append(
+            "Variance settled is the variance of the outcomes' chances after so many turns, as a "
+            "share of the variance of the outcome itself."
+        )
+    return Summary(f"{result.label}, solved", [result], words, shown, how, result.command, "")
+
+
+def _of_exact_sweep(sweep: ExactSweep) -> Summary:
+    return Summary(
+        f"{sweep.label} by {listed(list(sweep.axes))}, solved",
+        sweep.cells,
+        solutions.of_sweep(sweep),
+        [exact_tables.of_sweep(sweep)],
+        list(solutions.of_method(sweep.cells)),
+        sweep.command,
+        f"Partial result: stopped after {_cells_done(sweep)}." * sweep.partial,
+        list(tables.of_refusals(sweep.refused)),
+    )
+
+
+def summarise(result: Answer, *, in_full: bool = False) -> Summary:
+    """The words, tables and method of any result. `in_full` adds what takes time to find."""
+    if isinstance(result, Solution):
+        return _of_solution(result, in_full)
+    if isinstance(result, ExactSweep):
+        return _of_exact_sweep(result)
     assert isinstance(result, Simulation | Comparison | Sweep | Tuning)
     runs = runs_of(result)
     how, details, next_steps = list(method.of_runs(runs)), list[Table](), list[str]()

@@ -13,7 +13,7 @@ from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tuning import Tuning
 from dicewright.report.text import Entry, estimate, number
 from dicewright.simulation.figures import Figure
-from dicewright.simulation.results import Simulation
+from dicewright.simulation.results import Outcomes, Simulation
 
 Row = Sequence[Entry | str]
 
@@ -216,7 +216,7 @@ def of_tuning(tuning: Tuning) -> Table:
     return Table("The best rule sets", [*tuning.axes, *names, "Targets"], groups, len(tuning.axes))
 
 
-def of_options(runs: Sequence[Simulation]) -> Table:
+def of_options(runs: Sequence[Outcomes]) -> Table:
     """Every option's value, and each run's strategies."""
     names = dict.fromkeys(name for each in runs for name in each.options)
     options: list[Row] = [
@@ -224,11 +224,12 @@ def of_options(runs: Sequence[Simulation]) -> Table:
     ]
     played: list[Row] = [
         ["strategies", *(", ".join(_seated(each)) if each.had_choices else "-" for each in runs)],
-        ["games", *(f"{each.games:,}" for each in runs)],
-        ["seed", *(str(each.seed) for each in runs)],
     ]
+    if sampled := [each for each in runs if isinstance(each, Simulation)]:
+        played.append(["games", *(f"{each.games:,}" for each in sampled)])
+        played.append(["seed", *(str(each.seed) for each in sampled)])
     return Table("Options and strategies", ["", *(each.label for each in runs)], [options, played])
 
 
-def _seated(result: Simulation) -> Sequence[str]:
+def _seated(result: Outcomes) -> Sequence[str]:
     return result.strategies[:1] if len(set(result.strategies)) == 1 else result.strategies

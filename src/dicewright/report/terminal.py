@@ -13,12 +13,13 @@ from rich.measure import Measurement
 from rich.text import Text
 
 from dicewright.analysis.feedback import Analysis
+from dicewright.analysis.lengths import length_bars
 from dicewright.report import tables
 from dicewright.report.histogram import Histogram
 from dicewright.report.summary import summarise
 from dicewright.report.tables import Table
 from dicewright.report.text import Entry, plain, safe, unbroken
-from dicewright.simulation.results import Answer, Simulation
+from dicewright.simulation.results import Answer, Outcomes
 
 _TONES = {"positive": "yellow", "negative": "cyan", "neutral": "green"}
 _TONES |= {"met": "green", "missed": "yellow"}
@@ -38,7 +39,7 @@ def render(result: Answer) -> RenderableType:
     if isinstance(result, Analysis):
         if brief := [_Fitted(each) for each in tables.of_course(result, in_brief=True)]:
             parts.append(Columns(brief, padding=(1, 6)))
-    if isinstance(result, Simulation) and result.length:
+    if isinstance(result, Outcomes) and length_bars(result):
         parts.append(Histogram(result))
     if summary.next_steps:
         advice, command = summary.next_steps

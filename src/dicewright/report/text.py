@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import ROUND_UP, Context
 
 from rich.text import Text
 
@@ -17,6 +18,7 @@ _CONTROL = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 _MOST_DECIMALS = 6
+_SIGNIFICANT = 15
 
 
 @dataclass(frozen=True)
@@ -73,10 +75,35 @@ def estimate(figure: Figure | None, *, percent: bool = False, signed: bool = Fal
     return Entry(value, f" ({('-' if figure.low >= 0 else ' to ').join(ends)})")
 
 
-def percentage(share: float) -> str:
+def exact(figure: Figure, tolerance: float) -> Entry:
+    """A solved figure, to the decimals that were asked for. A wider bound is shown beside it."""
+    decimals = min(-math.floor(math.log10(tolerance)), _SIGNIFICANT - len(str(int(figure.value))))
+    if figure.margin > tolerance:
+        decimals = min(decimals, -math.floor(math.log10(figure.margin)))
+        return Entry(f"{figure.value:,.{max(decimals, 0)}f}", f" ± {bound(figure.margin)}")
+    if 0 < figure.high < 10.0**-decimals:
+        is_known = figure.value > 100 * figure.margin
+        return Entry(f"{figure.value:.1e}" if is_known else f"under {bound(figure.high)}")
+    return Entry(f"{figure.value:,.{max(decimals, 0)}f}")
+
+
+def bound(error: float) -> str:
+    """An error, rounded up to two digits."""
+    rounded = Context(prec=2, rounding=ROUND_UP).create_decimal(repr(error))
+    return re.sub(r"e([-+])0", r"e\1", f"{float(rounded):.2g}")
+
+
+def short_fraction(figure: Figure, longest: int = 13) -> str:
+    """A figure's fraction, if it has one that can be taken in at a glance."""
+    fraction: str = getattr(figure, "fraction", "")
+    return fraction if len(fraction) <= longest else ""
+
+
+def percentage(share: float, decimals: int = 1) -> str:
     """A share in a sentence. A small one does not round to nothing, nor a large one to all."""
     gap = min(abs(share), abs(1 - share))
-    decimals = 1 if gap < 1e-15 or gap >= 0.001 else -math.floor(math.log10(gap * 100))
+    if 1e-15 <= gap < 0.001:
+        decimals = max(decimals, -math.floor(math.log10(gap * 100)))
     return f"{share * 100:.{decimals}f}%"
 
 

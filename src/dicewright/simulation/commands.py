@@ -23,17 +23,48 @@ def reproduce(
     first = plans[0]
     given: dict[str, object] = {**(flags or {}), "games": first.games, "seed": first.seed}
     bots = next((plan.bots for plan in plans if not plan.has_default_bots), ())
+    max_turns = first.max_turns if first.max_turns != DEFAULT_MAX_TURNS else None
+    return _spelt(verb, plans, words, given, bots, max_turns)
+
+
+def reproduce_exactly(
+    verb: str,
+    plan: Plan,
+    words: Sequence[str],
+    flags: Mapping[str, object],
+    max_turns: int | None,
+    usual_bot: str | None = None,
+) -> str:
+    """The same for a result that has no seed. `usual_bot` need not be named."""
+    is_usual = plan.has_default_bots
+    if usual_bot:
+        is_usual = all(bot.is_solved and bot.name == usual_bot for bot in plan.bots)
+    return _spelt(verb, [plan], words, dict(flags), () if is_usual else plan.bots, max_turns)
+
+
+def _spelt(
+    verb: str,
+    plans: Sequence[Plan],
+    words: Sequence[str],
+    given: dict[str, object],
+    bots: Sequence[Bot],
+    max_turns: int | None,
+) -> str:
+    first = plans[0]
     bots = first.bots if first.has_bots_by_seat else bots[:1]
     if bots:
         given["strategy"] = [_named(first, bot) or _Bare(bot.pick.func.__name__) for bot in bots]
-    if first.max_turns != DEFAULT_MAX_TURNS:
-        given["max_turns"] = first.max_turns
+    if max_turns:
+        given["max_turns"] = max_turns
     if all(catalog.has_name(plan.game) for plan in plans) and all(_named(first, b) for b in bots):
         line = ["dicewright", verb, *(catalog.label(plan.game) for plan in plans), *words]
         for name, value in given.items():
             flag = _SINGULAR.get(name, name).replace("_", "-")
             for each in value if isinstance(value, list) else [value]:
-                line += [f"--no-{flag}"] if each is False else [f"--{flag}", str(each)]
+                line += [
+                    f"--{'no-' * (each is False)}{flag}",
+                    *[str(each)] * (type(each) is not bool),
+                ]
         return shlex.join(line)
     arguments = [*(repr(plan.game) for plan in plans), *map(repr, words)]
     arguments += [f"{name}={value!r}" for name, value in given.items()]
@@ -50,4 +81,6 @@ class _Bare(str):
 def _named(plan: Plan, bot: Bot) -> str:
     """A bot's name, if the game knows it by that."""
     known = plan.game._dw_schema.strategies.values()
-    return bot.name if any(each.function is bot.pick.func for each in known) else ""
+    return (
+        bot.name if bot.is_solved or any(each.function is bot.pick.func for each in known) else ""
+    )

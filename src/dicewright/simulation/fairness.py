@@ -1,11 +1,12 @@
 """How far the seats are from having equal chances."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from statistics import NormalDist
 from typing import Literal
 
 from dicewright.simulation import figures
-from dicewright.simulation.figures import Figure
+from dicewright.simulation.figures import ExactFigure, Figure
 
 Fairness = Literal["fair", "unfair", "unclear"]
 
@@ -21,7 +22,24 @@ def seat_bias(wins: Sequence[int]) -> Figure | None:
     if seats < 2 or not won:
         return None
     z = NormalDist().inv_cdf(1 - 0.025 / (seats if seats > 2 else 1))
-    shares, equal = [figures.share(own, won, z) for own in wins], 1 / seats
+    return _largest_gap([figures.share(own, won, z) for own in wins])
+
+
+def exact_seat_bias(wins: Sequence[Figure]) -> Figure | None:
+    """The same, from solved chances."""
+    least, won, most = (
+        sum(getattr(each, end) for each in wins) for end in ("low", "value", "high")
+    )
+    if len(wins) < 2 or not least:
+        return None
+    if exact := [Fraction(each.fraction) for each in wins if isinstance(each, ExactFigure)]:
+        return figures.exactly(max(abs(w / sum(exact) - Fraction(1, len(wins))) for w in exact))
+    gap = _largest_gap([Figure(w.value / won, w.low / most, w.high / least) for w in wins])
+    return figures.bounded(gap.value, gap.margin + len(wins) * 2.0**-52, 1.0)
+
+
+def _largest_gap(shares: Sequence[Figure]) -> Figure:
+    equal = 1 / len(shares)
     return Figure(
         max(abs(each.value - equal) for each in shares),
         max(max(each.low - equal, equal - each.high, 0.0) for each in shares),

@@ -1,4 +1,4 @@
-"""Estimates with 95% intervals."""
+"""Estimates with 95% intervals, and solved values with bounds."""
 
 import math
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ _FEW = (12.7062, 4.3027, 3.1824, 2.7764)
 
 @dataclass(frozen=True)
 class Figure:
-    """A value, and the interval that holds the true one 95 times in 100."""
+    """A value, and the interval that holds the true one: 95 times in 100, or if solved always."""
 
     value: float
     low: float
@@ -32,6 +32,29 @@ class Figure:
 
     def __float__(self) -> float:
         return self.value
+
+
+@dataclass(frozen=True)
+class ExactFigure(Figure):
+    """A figure that is known as a fraction, such as "6/11"."""
+
+    fraction: str
+
+
+def bounded(value: float, error: float, most: float = math.inf) -> Figure:
+    """A solved value that is known to lie from 0 to `most`."""
+    if not error:
+        return Figure(value, value, value)
+    low, high = math.nextafter(value - error, -math.inf), math.nextafter(value + error, math.inf)
+    return Figure(min(max(value, 0.0), most), max(low, 0.0), min(high, most))
+
+
+def exactly(fraction: Fraction) -> ExactFigure:
+    """A fraction, and the nearest floats on either side of it."""
+    value = float(fraction)
+    low = value if value <= fraction else math.nextafter(value, -math.inf)
+    high = value if value >= fraction else math.nextafter(value, math.inf)
+    return ExactFigure(value, low, high, str(fraction))
 
 
 def student(samples: int) -> float:

@@ -1,10 +1,11 @@
 """The loop that plays games. The same text runs compiled and interpreted."""
 
 from array import array
-from collections.abc import Callable, Hashable, MutableSequence
+from collections.abc import Callable, MutableSequence
 from typing import Any, ClassVar
 
 from dicewright.engine import flow
+from dicewright.engine.guided import GuidedSampler
 from dicewright.engine.sampling import Sampler
 from dicewright.rules.driver import Stateful
 from dicewright.rules.game import Game, fresh_copy
@@ -76,6 +77,8 @@ class Kernel(Recorder):
         rows = min(plan.games, LARGEST_CHUNK)
         self.seed = plan.seed
         self.sampler = Sampler(plan.seed, plan.bots)
+        if plan.policy is not None:
+            self.sampler = GuidedSampler(plan.seed, plan.bots, plan.policy)
         self.game = fresh_copy(plan.game, self.sampler)
         self.meter = meter(self.game.players, rows)
         self.max_turns = plan.max_turns
@@ -87,7 +90,7 @@ class Kernel(Recorder):
         self.had_choices = column("q", rows)
         self.played = 0
 
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         """Kernels of one kind differ only in data."""
         bots = tuple(dict.fromkeys(pick.func for pick in self.sampler.picks))
         return type(self.sampler), type(self.meter), bots

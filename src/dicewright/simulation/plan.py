@@ -9,6 +9,7 @@ from typing import TypedDict
 
 from dicewright import catalog, spelling
 from dicewright.catalog import GameLike, StrategyLike
+from dicewright.engine.policy import Policy
 from dicewright.errors import InputError
 from dicewright.rules.game import Game
 from dicewright.rules.options import LARGEST
@@ -46,6 +47,7 @@ class Plan:
     max_turns: int
     interpret: bool
     has_bots_by_seat: bool  # rather than one for all seats
+    policy: Policy | None = None  # for solved bots, once the game has been solved
 
     @property
     def label(self) -> str:

@@ -40,7 +40,11 @@ class Result:
 
     def to_json(self) -> str:
         """What `--json` prints."""
-        return json.dumps(dataclasses.asdict(self), indent=2, allow_nan=False)
+        return json.dumps(_long_parts_last(dataclasses.asdict(self)), indent=2, allow_nan=False)
+
+
+def _long_parts_last(keys: dict[str, Any]) -> dict[str, Any]:
+    return dict(sorted(keys.items(), key=lambda pair: pair[0] in ("length", "length_by_winner")))
 
 
 @dataclass(frozen=True)
@@ -100,17 +104,14 @@ class Frozen(dict[str, Any]):
 
 
 @dataclass(frozen=True)
-class Simulation(Answer):
-    """Who won a run of games, and how long they took."""
+class Outcomes(Answer):
+    """Who wins a game and how long it takes, whether simulated or solved."""
 
     game: str
     label: str
     options: Mapping[str, int | float | str]
     strategies: tuple[str, ...]
     had_choices: bool
-    seed: int
-    games: int
-    max_turns: int
     partial: bool
     compiled: bool
     seconds: float
@@ -120,11 +121,20 @@ class Simulation(Answer):
     seat_bias: Figure | None
     fairness: Fairness | None
     turns: Figure | None
-    rounds: Figure | None
-    rounds_are_laps: bool
     length: Mapping[str, float] = field(repr=False)
     length_by_winner: tuple[Mapping[str, float], ...] = field(repr=False)
     command: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Simulation(Outcomes):
+    """Who won a run of games, and how long they took."""
+
+    seed: int
+    games: int
+    max_turns: int
+    rounds: Figure | None
+    rounds_are_laps: bool
 
 
 def finishes(unfinished: Figure) -> bool:
@@ -151,6 +161,16 @@ def unless_partial(result: R, partial: bool) -> R:
     return result
 
 
+def describe_table(plan: Plan) -> dict[str, Any]:
+    """The attributes of Outcomes that say what was played, and by whom."""
+    return {
+        "game": plan.game._dw_schema.name,
+        "label": plan.label,
+        "options": Frozen({name: spelling.plain(v) for name, v in plan.game._dw_options.items()}),
+        "strategies": tuple(bot.name for bot in plan.bots),
+    }
+
+
 def summarise(run: Run[Any], verb: str) -> dict[str, Any]:
     """The attributes of a Simulation."""
     plan, tally = run.plan, run.tally
@@ -166,10 +186,7 @@ def summarise(run: Run[Any], verb: str) -> dict[str, Any]:
             by_winner[outcome][str(turns)] = games / tally.games
     bias = fairness.seat_bias([outcomes[seat] for seat in seats])
     return {
-        "game": plan.game._dw_schema.name,
-        "label": plan.label,
-        "options": Frozen({name: spelling.plain(v) for name, v in plan.game._dw_options.items()}),
-        "strategies": tuple(bot.name for bot in plan.bots),
+        **describe_table(plan),
         "had_choices": tally.games_with_choices > 0,
         "seed": plan.seed,
         "games": tally.games,

@@ -19,6 +19,7 @@ from dicewright.simulation import players
 from dicewright.simulation.kernel import LARGEST_CHUNK, Kernel, Meter, MeterMaker
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.players import Chunk, Played
+from dicewright.simulation.seating import Seating
 from dicewright.simulation.tally import Tally
 
 T = TypeVar("T", bound=Tally)
@@ -49,6 +50,7 @@ class Runner:
     def __init__(self, progress: Progress | None = None) -> None:
         self.progress = checked(progress)
         self.compiler = Compiler(self.progress)
+        self._seating = Seating(self.progress, self.compiler)
 
     def run(
         self, plan: Plan, kind: type[T], meter: MeterMaker = Meter, stage: Progress | None = None
@@ -58,7 +60,7 @@ class Runner:
         `stage` hears of the games instead, where this plan is only a part of the work.
         """
         patience = TUNE_AFTER_SECONDS if stage is None else _TUNE_PARTS_AFTER_SECONDS
-        games = _Games(self, plan, Kernel(plan, meter), patience)
+        games = _Games(self, plan, Kernel(self._seating.seated(plan), meter), patience)
         progress, label = stage or self.progress, plan.label
         tally, partial = kind(), False
         started = time.perf_counter()

@@ -8,7 +8,9 @@ from typing import Any, cast
 from dicewright import spelling
 from dicewright.catalog import GameLike, StrategyLike
 from dicewright.engine import flow
+from dicewright.engine.native.compiler import Compiler
 from dicewright.errors import PlayError
+from dicewright.progress import Progress, checked
 from dicewright.rules.die import AnyDie, Counts
 from dicewright.rules.driver import Driver
 from dicewright.rules.game import NOBODY, Game
@@ -18,6 +20,7 @@ from dicewright.simulation import players
 from dicewright.simulation.kernel import Kernel, Meter
 from dicewright.simulation.plan import MOST_GAMES, Count, Plan, Settings
 from dicewright.simulation.players import Chunk
+from dicewright.simulation.seating import Seating
 from dicewright.spelling import show
 
 
@@ -41,10 +44,13 @@ def trace(
     number: Count = 1,
     strategy: StrategyLike | Sequence[StrategyLike] | None = None,
     max_turns: Count | None = None,
+    progress: Progress | None = None,
 ) -> Transcript:
     """Play game `number` of `seed` again, interpreted, exactly as `simulate` played it."""
     plan = Plan.of(game, Settings(seed=seed, strategy=strategy, max_turns=max_turns))
     wanted = spelling.count("The game's number", number, 1, MOST_GAMES)
+    listener = checked(progress)
+    plan = Seating(listener, Compiler(listener)).seated(plan)
     for laps_are_rounds in (True, False):
         kernel, failure = Kernel(replace(plan, games=1), _Scribe), None
         scribe = cast(_Scribe, kernel.meter)

@@ -3,8 +3,9 @@
 import copy
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,7 +19,20 @@ from dicewright.engine.native.machine import Machine
 from dicewright.progress import Progress
 from dicewright.solving import limits
 
+R = TypeVar("R")
+
 _ROUTINES: dict[type, tuple[Program, Entry]] = {}
+
+
+class _Listener(Progress):
+    def __init__(self) -> None:
+        self.latest: tuple[str, float | None] = "", None
+        self.is_abandoned = False
+
+    def solving(self, label: str, stage: str, done: float | None) -> None:
+        if self.is_abandoned:
+            raise CancelledError
+        self.latest = stage, done
 
 
 class Bench:
@@ -31,12 +45,28 @@ class Bench:
         *,
         memory: int | None = None,
         interpret: bool = False,
+        threads: int = 1,
     ) -> None:
         self.progress, self.compiler = progress, compiler or Compiler(progress)
         self.memory = memory or limits.default_memory()
-        self.interpret = interpret
+        self.interpret, self.threads = interpret, threads
         self.label = ""
         self._seconds_compiling = 0.0
+
+    @contextmanager
+    def aside(self, job: Callable[["Bench"], R]) -> Iterator[Callable[[], R]]:
+        """Start a job on another thread, and give a way to wait for it. Leaving abandons it."""
+        listener, helper = _Listener(), pool.Pool([None])
+        future = helper.submit(lambda _: job(Bench(listener, memory=self.memory)))
+
+        def wait() -> R:
+            return pool.outcome(future, lambda: self.report(*listener.latest))
+
+        try:
+            yield wait
+        finally:
+            listener.is_abandoned = True
+            helper.close()
 
     def report(self, stage: str, done: float | None = None) -> None:
         """Say what is going on."""
@@ -55,11 +85,15 @@ class Bench:
         finally:
             self._seconds_compiling += time.perf_counter() - started
 
-    def compiled(self, routine: Any) -> Callable[..., int]:
-        """The `run` of an object that works on arrays alone, as machine code."""
+    def prepare(self, routine: Any) -> None:
+        """Compile now what `compiled` will need."""
         if type(routine) not in _ROUTINES:
             with self.compiling():
                 _ROUTINES[type(routine)] = self._load(routine)
+
+    def compiled(self, routine: Any) -> Callable[..., int]:
+        """The `run` of an object that works on arrays alone, as machine code."""
+        self.prepare(routine)
         lowered, entry = _ROUTINES[type(routine)]
         loaded = Machine(lowered.refilled(routine), entry)
 

@@ -1,19 +1,26 @@
 """A game whose every move is settled: what can be expected from each of its states."""
 
+import functools
 import math
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from dicewright.engine.buffers import Reals
+from dicewright.engine.buffers import Ints, Reals
 from dicewright.solving import components, residuals
 from dicewright.solving.bench import Bench
+from dicewright.solving.components import Components
 from dicewright.solving.graph import ROUNDOFF, Graph
 from dicewright.solving.settling import Settler
 from dicewright.solving.sweeping import Sweeper
 
 _NO_REWARD = np.zeros(1)
+_STAGE = "weighing the states"
+# Once no node gains this much in a sweep, twice its count of steps is more than the truth.
+_HALF_A_STEP = 0.49
+_LONGEST = 1e12
+_LARGE, _FEW_SWEEPS = 20_000, 60
 
 
 class Bounded(NamedTuple):
@@ -34,6 +41,13 @@ class Expected(NamedTuple):
         return Bounded(float(self.values[node]), self.error)
 
 
+def pruned(bench: Bench, graph: Graph) -> Graph:
+    """Picks leave much of a graph unused. This is the rest, in the order of play."""
+    if not graph.has_spare_actions:
+        return graph
+    return graph.renumbered(components.find(bench, graph).order[::-1])
+
+
 class Chain:
     """An *outcome* is an ending's node. Play that can never end stops at once, as unfinished.
 
@@ -41,24 +55,45 @@ class Chain:
     """
 
     def __init__(self, bench: Bench, graph: Graph, *, everywhere: bool = False) -> None:
-        self.bench = bench
-        bench.report("ordering the states")
-        self.components = found = components.find(bench, graph, everywhere=everywhere)
+        self.bench, self.graph, self._everywhere = bench, graph, everywhere
+        self._trapped: Ints = np.zeros(0, np.int64)
+        # More than the mean number of edges to the end, from any node; infinite if unknown.
+        self.most_steps = self._steps_at_a_glance()
+        if self.most_steps < math.inf:
+            self.outcomes = graph.endings()
+            return
+        found = self.components
         stops = found.order[np.repeat(found.is_closed, np.diff(found.starts)) > 0]
         self._trapped = stops[stops >= graph.root]
         if len(self._trapped):
-            graph = replace(graph, moves=graph.moves.copy())
-            graph.moves[self._trapped] = 0
-        self.graph = graph
-        self.outcomes: list[int] = np.unique(np.minimum(stops, graph.unfinished)).tolist()
-        self.most_steps = self._bound_steps()
+            self.graph = replace(graph, moves=graph.moves.copy())
+            self.graph.moves[self._trapped] = 0
+        self.outcomes = np.unique(np.minimum(stops, graph.unfinished)).tolist()
+        steps, is_settled = self._settle(np.zeros(graph.nodes), np.ones(1), _HALF_A_STEP, 0.0)
+        if is_settled and steps.min() >= 0 and steps.max() < _LONGEST:
+            self.most_steps = 2 * float(steps.max()) + 1
 
-    def _bound_steps(self) -> float:
-        """More than the mean number of edges to the end, from any node; infinite if unknown."""
-        # Once no node gains half a step in a sweep, twice the values is more than the truth.
-        steps, is_settled = self._settle(np.zeros(self.graph.nodes), np.ones(1), 0.49, 0.0)
-        most = 2 * float(steps.max()) + 1
-        return most if is_settled and steps.min() >= 0 and most < 1e13 else math.inf
+    @functools.cached_property
+    def components(self) -> Components:
+        """Those of the graph, found when first needed."""
+        self.bench.report("ordering the states")
+        return components.find(self.bench, self.graph, everywhere=self._everywhere)
+
+    def _steps_at_a_glance(self) -> float:
+        """Short games need no components: sweeping from the last node found to the first will do,
+        and reads memory in order. Settling also shows that every game ends."""
+        graph = self.graph
+        if graph.nodes < _LARGE or self._everywhere or graph.has_spare_actions:
+            return math.inf
+        steps, order = np.zeros(graph.nodes), np.arange(graph.nodes - 1, -1, -1)
+        as_one = Components(order, np.array([0, graph.nodes]), order[:0], order[:0])
+        sweeper = Sweeper(graph, as_one, steps[:, None], np.ones(1))
+        sweeper.absolute = _HALF_A_STEP
+        is_settled = Settler(self.bench, _STAGE, graph, as_one, sweeper).sweep(0, 1, _FEW_SWEEPS)
+        if not is_settled or not steps[graph.root :].all():  # one that only repeats stays at 0
+            return math.inf
+        self.components = as_one
+        return 2 * float(steps.max()) + 1
 
     def chance_of(self, outcome: int, tolerance: float) -> Expected:
         """An outcome's chance."""
@@ -104,6 +139,6 @@ class Chain:
     ) -> tuple[Reals, bool]:
         sweeper = Sweeper(self.graph, self.components, values[:, None], rewards)
         sweeper.absolute, sweeper.relative = absolute, relative
-        settler = Settler(self.bench, "weighing the states", self.graph, self.components, sweeper)
+        settler = Settler(self.bench, _STAGE, self.graph, self.components, sweeper)
         settler.settle()
         return values, settler.is_settled

@@ -10,7 +10,7 @@ from dicewright.rules.driver import Stateful
 from dicewright.solving.bench import Bench
 from dicewright.solving.graph import TARGET, Graph
 
-CANNOT_OVERFLOW = True
+CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
 _PLACED = 1 << 40
 _NODE, _EDGE, _END, _NUMBER, _WAITERS, _LEADS_OUT, _FRAME = range(7)  # a step of the path

@@ -1,17 +1,20 @@
-"""Each outcome's chance and the game's length, from the root of a chain."""
+"""Each outcome's chance and the game's length, from the root of a graph without choices."""
 
 import math
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
-
-from dicewright.solving import stepping
-from dicewright.solving.chains import Bounded, Chain
-from dicewright.solving.graph import ROUNDOFF
-from dicewright.solving.stepping import Timeline
+from dicewright.solving.bench import Bench
+from dicewright.solving.chains import Bounded, Chain, pruned
+from dicewright.solving.graph import ROUNDOFF, Graph
+from dicewright.solving.pushing import Pushed, Pusher
+from dicewright.solving.stepping import Stepper, Timeline
 
 _SMALL_GRAPH = 200_000  # edges, up to which a few more digits cost nothing
 _FINEST = 1e-15
+_USUAL_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -20,46 +23,58 @@ class Forecast:
 
     chances: list[Bounded]
     turns: Bounded | None
-    timeline: Timeline
+    timeline: Timeline | None
 
 
-def forecast(chain: Chain, tolerance: float) -> Forecast:
-    """Stepping forwards gives everything at once, unless games are too long to follow."""
-    graph = chain.graph
-    aim = tolerance / (8 if graph.unfinished in chain.outcomes else 2)
-    aim = min(aim, _FINEST) if len(graph.edges) < _SMALL_GRAPH else aim
-    timeline = stepping.follow(chain, aim)
-    chances, turns = _forwards(chain, timeline)
-    if max(each.error for each in chances) > tolerance:
-        chances = [chain.chance_of(each, aim).at(graph.root) for each in range(graph.root)]
-    if turns is not None and turns.error > tolerance:
-        finishes, total = (each.at(graph.root) for each in chain.finished_turns(_FINEST))
-        turns = min(turns, _over_finished(total, finishes), key=lambda each: each.error)
-    return Forecast(chances, turns, timeline)
+def forecast(bench: Bench, graph: Graph, tolerance: float, *, timed: bool) -> Forecast:
+    """The timeline is found only if it is `timed`."""
+    graph = pruned(bench, graph)
+    is_small = len(graph.edges) < _SMALL_GRAPH
+    aim = 0.9 * (min(tolerance, 1e-13) if is_small else tolerance)
+    pusher, stepper = Pusher(graph), Stepper(graph, 0.9 * tolerance)
+    with ExitStack() as stack:
+        # Most games always end, and soon. So a second thread starts on that assumption.
+        wait: Callable[[], Any] | None = None
+        if not is_small and bench.threads > 1:
+            bench.prepare(stepper if timed else pusher)
+            job = stepper.follow if timed else lambda own: pusher.push(own, aim / _USUAL_STEPS)
+            wait = stack.enter_context(bench.aside(job))
+        chain = Chain(bench, graph)
+        if math.isinf(chain.most_steps):
+            return Forecast([Bounded(0.5, 0.5)] * graph.root, Bounded(0.0, math.inf), None)
+        if chain.graph is not graph:
+            stack.close()
+            wait, pusher = None, Pusher(chain.graph)
+            stepper = Stepper(chain.graph, 0.9 * tolerance)
+        elif wait and not timed:
+            wait()
+        pusher.push(bench, aim / (chain.most_steps + 1))
+        chances, turns = _figures(chain, pusher.result(chain.most_steps), aim, tolerance)
+        if not timed:
+            return Forecast(chances, turns, None)
+        return Forecast(chances, turns, wait() if wait else stepper.follow(bench))
 
 
-def _forwards(chain: Chain, timeline: Timeline) -> tuple[list[Bounded], Bounded | None]:
-    ended, unfinished = timeline.ended, chain.graph.unfinished
-    error = timeline.lost + 1.01 * timeline.later + 2 * ROUNDOFF
-    chances = [Bounded(0.0, 0.0)] * chain.graph.root
-    for outcome in chain.outcomes:
-        is_sure = chain.outcomes == [outcome]
-        chances[outcome] = Bounded(*((1.0, 0.0) if is_sure else (math.fsum(ended[:, outcome]), error)))
-    if chain.outcomes == [unfinished]:
+def _figures(
+    chain: Chain, pushed: Pushed, aim: float, tolerance: float
+) -> tuple[list[Bounded], Bounded | None]:
+    """Forwards, every figure comes at once. Backwards, even very long games can be solved."""
+    graph, outcomes = chain.graph, chain.outcomes
+    chances = [Bounded(0.0, 0.0)] * graph.root
+    for outcome in outcomes:
+        if len(outcomes) == 1:
+            chances[outcome] = Bounded(1.0, 0.0)
+        elif pushed.lost > tolerance:
+            chances[outcome] = chain.chance_of(outcome, aim / 2).at(graph.root)
+        else:
+            chances[outcome] = Bounded(float(pushed.chances[outcome]), pushed.lost)
+    if outcomes == [graph.unfinished]:
         return chances, None
-    finished = ended[:, :unfinished].sum(axis=1)
-    total = math.fsum(finished * np.arange(len(ended)))
-    slack = timeline.lost_turns + 1.01 * timeline.later * (len(ended) + chain.most_steps)
-    rounding = (unfinished + 2) * ROUNDOFF
-    finishes = Bounded(1.0, 0.0)
-    if unfinished in chain.outcomes:
-        finishes = Bounded(math.fsum(finished), error + rounding)
-    return chances, _over_finished(Bounded(total, slack + rounding * total), finishes)
-
-
-def _over_finished(total: Bounded, finishes: Bounded) -> Bounded:
+    if graph.unfinished not in outcomes and pushed.turns.error <= tolerance:
+        return chances, pushed.turns
+    finishes, total = (each.at(graph.root) for each in chain.finished_turns(_FINEST))
     if finishes.value <= finishes.error:
-        return Bounded(0.0, math.inf)
+        return chances, Bounded(0.0, math.inf)
     mean = total.value / finishes.value
     error = (total.error + mean * finishes.error) / (finishes.value - finishes.error)
-    return Bounded(mean, error + 2 * ROUNDOFF * mean)
+    return chances, Bounded(mean, error + 2 * ROUNDOFF * mean)

@@ -17,6 +17,7 @@ COUNTED = 1 << 31
 CHANCE_SHIFT = 32
 CHOICE_COLUMNS = 3  # a choice's node, fingerprint and signature
 ROUNDOFF = 2.0**-53
+_CHUNK = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +44,22 @@ class Graph:
         return self.root - 1
 
     @property
+    def has_spare_actions(self) -> bool:
+        """Whether there are, or once were, choices."""
+        return len(self.bounds) - 1 > self.nodes - self.root
+
+    @property
     def chances(self) -> Reals:
         """Each chance as the nearest float."""
         return self.ways / self.out_of
+
+    def endings(self) -> list[int]:
+        """The endings that some edge leads to."""
+        found: set[int] = set()
+        for first in range(0, len(self.edges), _CHUNK):
+            targets = self.edges[first : first + _CHUNK] & TARGET
+            found.update(np.unique(targets[targets < self.root]).tolist())
+        return sorted(found)
 
     def edges_of(self, action: int) -> Ints:
         """An action's edges."""
@@ -67,7 +81,9 @@ class Graph:
 
     def edges_from(self, actions: Ints) -> tuple[Ints, Ints]:
         """These actions' edges, and for each the place of its action among them."""
-        numbers, places = _spread(self.bounds[actions], self.bounds[actions + 1] - self.bounds[actions])
+        numbers, places = _spread(
+            self.bounds[actions], self.bounds[actions + 1] - self.bounds[actions]
+        )
         return self.edges[numbers], places
 
     def regrouped(self, actions: Ints, owners: Ints, renamed: Ints) -> "Graph":
@@ -81,6 +97,16 @@ class Graph:
             moves=moves,
             bounds=np.append(0, np.cumsum(self.bounds[actions + 1] - self.bounds[actions])),
             edges=edges & ~TARGET | renamed[edges & TARGET],
+        )
+
+    def renumbered(self, order: Ints) -> "Graph":
+        """A graph of the endings, the root and then just these nodes, which lead to no others."""
+        kept = np.append(np.arange(self.root + 1), order[order > self.root])
+        renamed = np.zeros(self.nodes, np.int64)
+        renamed[kept] = np.arange(len(kept))
+        whole = self.regrouped(*self.actions_of(kept), renamed)
+        return replace(
+            whole, first_action=whole.first_action[: len(kept)], moves=whole.moves[: len(kept)]
         )
 
 

@@ -15,7 +15,9 @@ _SIZE = re.compile(r"\s*(\d[\d_]*(?:\.\d+)?)\s*([kmgt])(i?)b?\s*", re.IGNORECASE
 
 
 def default_memory() -> int:
-    """A third of the machine's memory, or of its container's."""
+    """DICEWRIGHT_MEMORY; or a third of the machine's memory, or of its container's."""
+    if chosen := os.environ.get("DICEWRIGHT_MEMORY"):
+        return read_memory(chosen, "DICEWRIGHT_MEMORY")
     sizes = []
     with contextlib.suppress(AttributeError, OSError, ValueError):
         sizes.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
@@ -25,7 +27,7 @@ def default_memory() -> int:
     return min(sizes, default=_UNKNOWN_MACHINE) // _SHARE
 
 
-def read_memory(given: object) -> int:
+def read_memory(given: object, name: str = "memory") -> int:
     """Bytes, from `2GB`, `500 MiB` or a whole number."""
     size = given if type(given) is int else 0
     if isinstance(given, str) and (found := _SIZE.fullmatch(given)):
@@ -33,7 +35,7 @@ def read_memory(given: object) -> int:
         size = int(min(float(found[1].replace("_", "")), 1e12) * unit)
     if size < _LEAST:
         raise InputError(
-            f"memory must be a size of at least {spell_memory(_LEAST)}, such as 500MB or 4GB, "
+            f"{name} must be a size of at least {spell_memory(_LEAST)}, such as 500MB or 4GB, "
             f"not {given!r}."
         )
     return size

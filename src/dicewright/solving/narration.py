@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from dicewright import frames
@@ -17,6 +17,8 @@ from dicewright.rules.die import AnyDie, Counts
 from dicewright.rules.game import Game
 from dicewright.rules.moves import Moves
 from dicewright.rules.primitives import RULES
+from dicewright.rules.strategies import RANDOM
+from dicewright.solving.packing import Packing
 from dicewright.solving.space import Space, Task
 from dicewright.solving.turns import DONE, TURN_TOO_WIDE, Turn
 from dicewright.spelling import show
@@ -87,21 +89,36 @@ def _line_of_rules() -> Location | None:
 
 def questions(space: Space, state: int) -> dict[int, Question]:
     """The open choices in a state's turn, by fingerprint."""
-    turn = space.task.turn(Narrator)
-    turn.packing = space.packing
-    turn.make_room(turn.size)
+    turn = space.task.turn(space.packing, Narrator)
     for at, word in enumerate(space.row(state)):
         turn.row[at] = word
-    while (status := turn.play()) == TURN_TOO_WIDE:
+    while (status := turn.play(state)) == TURN_TOO_WIDE:
+        turn.clear()
         turn.make_room(4 * turn.size)
     assert status == DONE
     return cast(Narrator, turn.driver).questions
 
 
+def setups(task: Task) -> Iterator[Game]:
+    """The game as each path through `setup` leaves it."""
+    trying_all = replace(task, bots=[RANDOM.bot({})] * task.game.players, open_seats=())
+    turn = trying_all.turn(Packing(task.policy.codec))
+    turn.row[SEAT] = BEFORE_SETUP
+    while True:
+        try:
+            turn.play_path(0, False)
+        except (Exception, SystemExit, EndlessPath):
+            replay_path(trying_all, turn)
+            raise
+        yield turn.game
+        if turn.driver.advance() < 0:
+            return
+
+
 def replay_path(task: Task, stopped: Turn) -> Location | None:
     """Play the path at which a turn stopped. Raises what the rules do, or else says which line
     branches most."""
-    turn = task.turn(Narrator)
+    turn = task.turn(stopped.packing, Narrator)
     narrator = cast(Narrator, turn.driver)
     narrator.is_finding_lines = True
     turn.row = stopped.row

@@ -10,7 +10,7 @@ from dicewright.engine.primitives import shift_in_zeros, wrap_add, wrap_shift
 from dicewright.engine.states import FIELDS, Codec
 from dicewright.rules.driver import Stateful
 
-CANNOT_OVERFLOW = True
+CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
 _WORD = 64
 _MOST_SPARE_BITS = 8
@@ -95,7 +95,9 @@ class Packing(Stateful):
         self.shifts: Buffer = np.array(shifts, np.int64).data
         self.ends: Buffer = np.array(ends, np.int64).data
         self.masks: Buffer = np.array([-1 if n == _WORD else (1 << n) - 1 for n in each]).data
-        halves = [1 << n - 1 if sign and n < _WORD else 0 for n, sign in zip(each, signs, strict=True)]
+        halves = [
+            1 << n - 1 if sign and n < _WORD else 0 for n, sign in zip(each, signs, strict=True)
+        ]
         self.offsets: Buffer = np.array(halves, np.int64).data
 
     def _places(self, bits: Ints) -> tuple[list[int], list[int]]:

@@ -28,8 +28,8 @@ class Play:
     space: Space
     picks: Ints
     ceilings: Mapping[int, float] = field(default_factory=dict)
-    estimates: Mapping[int, float] = field(default_factory=dict)  # its chance, without a bound
     may_stall: bool = False
+    roughness: float = 0.0  # about the most that a seat could gain, here or in the policy followed
 
     @property
     def graph(self) -> Graph:
@@ -43,36 +43,40 @@ class Play:
         return space.task.policy.extended(space.fingerprints, self.picks[space.choices])
 
     @functools.cached_property
-    def is_strict_contest(self) -> bool:
-        """Whether best play is a guarantee: one seat chooses, or two share the win between them."""
+    def is_best(self) -> bool:
+        """Whether there is one best play: one seat chooses, or two share the win between them."""
         task, graph = self.space.task, self.space.graph
         if len(task.open_seats) == 1:
             return True
-        if task.game.players != 2 or self.may_stall:
+        if not task.game.players == len(task.open_seats) == 2 or self.may_stall:
             return False
-        targets = graph.edges.astype(np.uint32) << 1 >> 1
-        return not ((targets == graph.unfinished) | (targets == graph.unfinished - 1)).any()
+        return all(ending < task.game.players for ending in graph.endings())
 
 
 def find(bench: Bench, task: Task) -> Play:
     """Solve for the seats that have solved strategies. The task's open seats are ignored."""
     bench.label = catalog.label(task.game)
     replying = [seat for seat, bot in enumerate(task.bots) if _is(bot, BEST_RESPONSE)]
-    balanced = [seat for seat, bot in enumerate(task.bots) if bot.is_solved and seat not in replying]
+    balanced = [
+        seat for seat, bot in enumerate(task.bots) if bot.is_solved and seat not in replying
+    ]
+    roughness = 0.0
     if balanced:
         # An equilibrium is the same whoever it then plays against.
         seats = range(task.game.players)
         alike = [task.bots[balanced[0]]] * len(seats)
         whole = best_play(bench, replace(task, bots=alike, open_seats=seats))
-        if any(_is(bot, OPTIMAL) for bot in task.bots) and not whole.is_strict_contest:
+        if any(_is(bot, OPTIMAL) for bot in task.bots) and not whole.is_best:
             raise UnsolvableError(
                 f"A game of {bench.label} may have no winner, so no play is optimal: what suits a "
                 "seat depends on what the other wants. Use the strategy equilibrium."
             )
         if len(balanced) == len(seats):
             return whole
-        task = replace(task, policy=whole.policy)
-    return best_play(bench, replace(task, open_seats=replying))
+        task, roughness = replace(task, policy=whole.policy), whole.roughness
+        del whole
+    play = best_play(bench, replace(task, open_seats=replying))
+    return replace(play, roughness=max(roughness, play.roughness))
 
 
 def _is(bot: Bot, name: str) -> bool:
@@ -84,7 +88,8 @@ def best_play(bench: Bench, task: Task, *, checked: bool = True) -> Play:
     space = exploring.explore(bench, task)
     graph = space.graph
     if not len(space.choices):
-        return Play(space, np.zeros(graph.nodes, np.int64))
+        is_endless = len(task.open_seats) == 2 and _may_never_end(bench, graph)
+        return Play(space, np.zeros(graph.nodes, np.int64), may_stall=is_endless)
     seats, columns = np.unique(space.choosers(), return_inverse=True)
     owners = np.zeros(graph.nodes, np.int64)
     owners[space.choices] = columns
@@ -103,13 +108,17 @@ def best_play(bench: Bench, task: Task, *, checked: bool = True) -> Play:
         )
         for column, seat in enumerate(seats.tolist() if checked else ())
     }
-    return Play(
-        space,
-        picks,
-        {seat: reply.ceiling for seat, reply in replies.items()},
-        dict(zip(seats.tolist(), values[graph.root].tolist(), strict=True)),
-        any(reply.can_stall for reply in replies.values()),
+    ceilings = {seat: reply.ceiling for seat, reply in replies.items()}
+    gains = (
+        top - chance for top, chance in zip(ceilings.values(), values[graph.root], strict=False)
     )
+    may_stall = any(reply.can_stall for reply in replies.values())
+    return Play(space, picks, ceilings, may_stall, float(max(gains, default=0.0)))
+
+
+def _may_never_end(bench: Bench, graph: Graph) -> bool:
+    found = components.find(bench, graph)
+    return bool(found.is_closed[found.of[graph.root :]].any())
 
 
 def whole_game(game: Game, bots: Sequence[Bot], max_turns: int | None = None) -> Task:

@@ -15,6 +15,7 @@ from dicewright.solving.packing import Packing
 from dicewright.solving.space import Task
 
 _SAMPLE = 100_000
+_SMALLER = "smaller options, or raise the limit (solve's --memory, or DICEWRIGHT_MEMORY)."
 
 
 def estimate_instead(task: Task) -> str:
@@ -47,15 +48,34 @@ def wide_turn(task: Task, place: Location | None, paths: int) -> UnsolvableError
     )
 
 
-def too_large(task: Task, states: int, memory: int, packing: Packing, keys: Ints) -> UnsolvableError:
+def no_memory(task: Task) -> UnsolvableError:
+    """The system refused memory that the limit allowed."""
+    return UnsolvableError(
+        f"The machine ran out of memory while solving {catalog.label(task.game)}. Try smaller "
+        f"options.\n{estimate_instead(task)}"
+    )
+
+
+def too_slow(task: Task) -> UnsolvableError:
+    """No bound could be proved."""
+    return UnsolvableError(
+        f"From some position, {catalog.label(task.game)} lasts so many turns that its chances "
+        f"cannot be bounded. Try smaller options, --max-turns or --fractions.\n"
+        f"{estimate_instead(task)}"
+    )
+
+
+def too_large(
+    task: Task, states: int, memory: int, packing: Packing, keys: Ints
+) -> UnsolvableError:
     """The states do not fit. `keys` are those found so far."""
     sample = keys[:: max(1, len(keys) // _SAMPLE)]
     _, growth, is_counter = max(_growths(task, packing, sample), default=(0, "", False))
-    repair = "Try smaller options, or raise --memory."
+    repair = f"Try {_SMALLER}"
     if is_counter:
         repair = (
             "If it has no limit, cap it, leave it out of the rules, or cut games off with "
-            "--max-turns. Otherwise try smaller options, or raise --memory."
+            f"--max-turns. Otherwise try {_SMALLER}"
         )
     return UnsolvableError(
         f"{catalog.label(task.game)} is too large to solve in {spell_memory(memory)}: it has more "

@@ -35,7 +35,7 @@ def residuals(
 
 
 def means(bench: Bench, graph: Graph, values: Reals, *, counted: bool = False) -> Reals:
-    """Each action's mean of the values, to a float's precision; or their part after a counted turn."""
+    """Each action's mean of the values, or the part of that over its counted edges."""
     checker = _Checker(graph, np.zeros(0, np.int64), values, np.zeros(1), len(graph.bounds))
     bench.compiled(checker)(_COUNTED_MEANS if counted else _MEANS)
     return np.asarray(checker.out)
@@ -49,7 +49,7 @@ def _product_error(a: Any, b: Any) -> Any:
     return a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low
 
 
-def _sum_error(a: float, b: float) -> float:
+def sum_error(a: float, b: float) -> float:
     """What rounding took from `a + b`."""
     from_b = a + b - a
     return (a - (a + b - from_b)) + (b - from_b)
@@ -83,12 +83,12 @@ class _Checker(Walker):
         return longest
 
     def _mean(self, action: int, plus: float, and_plus: float, flags: int) -> float:
-        total, error = plus + and_plus, _sum_error(plus, and_plus)
+        total, error = plus + and_plus, sum_error(plus, and_plus)
         for at in range(self.bounds[action], self.bounds[action + 1]):
             edge = self.edges[at]
             if edge & flags == flags:
                 chance, value = self.chances[edge >> CHANCE_SHIFT], self.values[edge & TARGET]
-                error += _product_error(chance, value) + _sum_error(total, chance * value)
+                error += _product_error(chance, value) + sum_error(total, chance * value)
                 error += self.chance_errors[edge >> CHANCE_SHIFT] * value
                 total += chance * value
         return total + error

@@ -28,9 +28,11 @@ class Task:
     start: Sequence[int]
     max_turns: int | None
 
-    def turn(self, driver: type[Enumerator] = Enumerator) -> Turn:
+    def turn(self, packing: Packing, driver: type[Enumerator] = Enumerator) -> Turn:
         """A new table at which to play its turns."""
-        return Turn(self.game, self.bots, self.open_seats, self.policy, self.max_turns, driver)
+        return Turn(
+            self.game, self.bots, self.open_seats, self.policy, self.max_turns, packing, driver
+        )
 
     def values(self, row: Sequence[int]) -> dict[str, Any]:
         """The fields of a state."""

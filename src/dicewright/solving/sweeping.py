@@ -5,7 +5,7 @@ from dicewright.engine.buffers import Buffer, Ints, Reals
 from dicewright.solving.components import Components, Walker
 from dicewright.solving.graph import CHANCE_SHIFT, TARGET, Graph
 
-CANNOT_OVERFLOW = True
+CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
 SETTLE, IMPROVE, BREAK_TIES = range(3)
 SETTLED, PAUSED, STUBBORN = range(3)
@@ -169,7 +169,9 @@ class Chooser(Sweeper):
             for at in range(first, last):
                 node = self.order[at]
                 if not self.gets_out[node]:
-                    if self._leads_out(node, self.picks[node]) or (may_switch and self._switch(node)):
+                    if self._leads_out(node, self.picks[node]) or (
+                        may_switch and self._switch(node)
+                    ):
                         self.gets_out[node] = 1
                         freed += 1
                     else:

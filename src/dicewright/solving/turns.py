@@ -18,7 +18,7 @@ from dicewright.rules.game import NOBODY, Game, fresh_copy
 from dicewright.rules.strategies import Bot
 from dicewright.solving.packing import Packing
 
-CANNOT_OVERFLOW = True
+CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
 MOST_PATHS = 20_000_000
 DONE, TURN_TOO_WIDE, KEY_TOO_NARROW, TOO_MANY_PATHS = range(4)
@@ -29,7 +29,10 @@ _RECENT = 1 << 12
 
 
 class Turn(Stateful):
-    """Plays every path from the state in `row`, and merges those that end alike."""
+    """Plays every path from the state in `row`, and merges those that end alike.
+
+    It holds the trees of all the turns played since `clear`. A fork's home is its state's node.
+    """
 
     def __init__(
         self,
@@ -38,11 +41,12 @@ class Turn(Stateful):
         open_seats: Sequence[int],
         policy: Policy,
         max_turns: int | None,
+        packing: Packing,
         driver: type[Enumerator] = Enumerator,
     ) -> None:
         self.driver = driver(bots, open_seats, policy)
         self.game = fresh_copy(game, self.driver)
-        self.codec, self.packing = policy.codec, Packing(policy.codec)
+        self.codec, self.packing = policy.codec, packing
         self.max_turns = max_turns or 0
         self.is_guided = any(b.is_solved and s not in open_seats for s, b in enumerate(bots))
         self.row, self.after = buffers.ints(self.codec.width), buffers.ints(self.codec.width)
@@ -55,6 +59,7 @@ class Turn(Stateful):
     def make_room(self, size: int) -> None:
         """Take this many forks, actions, leads and waiting answers."""
         self.size = size
+        self.homes = buffers.ints(size)
         self.first_action, self.moves = buffers.ints(size), buffers.ints(size)
         self.fingerprints, self.signatures = buffers.ints(size), buffers.ints(size)
         self.action_ends, self.stack = buffers.ints(size), buffers.ints(size)
@@ -64,22 +69,28 @@ class Turn(Stateful):
 
     def bytes_used(self) -> int:
         """The memory that `make_room` took."""
-        return 8 * self.size * (11 + self.packing.width)
+        return 8 * self.size * (12 + self.packing.width)
 
-    def play(self) -> int:
+    def clear(self) -> None:
+        """Forget the turns played."""
+        self.forks = self.actions = self.leads = self.paths = 0
+
+    def play(self, home: int) -> int:
         """Returns DONE, or what stopped it. For KEY_TOO_NARROW, `after` is the state."""
         driver, trail = self.driver, self.first_trail()
         driver.opens_all = self.row[CLOCK] == ON_TRIAL
-        self.forks, self.actions, self.leads, self.paths = 1, 0, 0, 0
+        self.paths = self.stacked = driver.known = 0
+        if self._is_full():
+            return TURN_TOO_WIDE
         # The stack holds the forks still to play: each one's answers, their number, and its own.
-        self.stack[0] = self.stack[1] = 0
-        self.stacked = 2
+        self._add_fork()
         while self.stacked:
             fork, base = self.stack[self.stacked - 1], self.stack[self.stacked - 2]
             self.stacked -= base + 2
             for number in range(base):
                 driver.answers[number] = self.stack[self.stacked + number]
             driver.base = driver.known = base
+            self.homes[fork] = home
             if (status := self._play_fork(fork, trail)) != DONE:
                 return status
         self.most_paths = max(self.most_paths, self.paths)
@@ -101,6 +112,9 @@ class Turn(Stateful):
             self.codec.load(game, self.row)
             flow.take_turn(game)
 
+    def _is_full(self) -> bool:
+        return max(self.leads, self.forks, self.stacked + MOST_QUESTIONS) + 2 >= self.size
+
     def _play_fork(self, fork: int, trail: int) -> int:
         driver = self.driver
         self.first_action[fork] = self.actions
@@ -108,7 +122,7 @@ class Turn(Stateful):
         driver.moves = 1
         is_first = True
         while True:
-            if max(self.leads, self.forks, self.stacked + MOST_QUESTIONS) + 2 >= self.size:
+            if self._is_full():
                 return TURN_TOO_WIDE
             self.play_path(trail, is_first or self.is_guided)
             self.paths += 1

@@ -20,7 +20,8 @@ class Contents:
     def __init__(self, layout: Layout, lowered: object, root: object) -> None:
         twins = dict(_pair_up(lowered, root, set()))
         self._layout = layout
-        self._game: Any = twins.get(id(layout.game), layout.game)
+        game: Any = layout.game
+        self._game = twins.get(id(game), game)
         self._places: dict[tuple[int, str], tuple[object, Type, int]] = {}
         self.image = layout.image.copy()
         for original, name, of, at in layout.attributes():

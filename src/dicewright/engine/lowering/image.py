@@ -116,7 +116,9 @@ class Image:
         if isinstance(of, Table):
             return [self._store(obj, of.item), len(obj)]
         if isinstance(of, Buffer):
-            return [0, 0] if type(obj) is memoryview else [self.reserve(id(obj), len(obj)), len(obj)]
+            return (
+                [0, 0] if type(obj) is memoryview else [self.reserve(id(obj), len(obj)), len(obj)]
+            )
         return []
 
     def _scalar(self, obj: Any) -> int:

@@ -148,6 +148,8 @@ def _position(cx: Context, items: Value, index: Value) -> str:
     at, end = literal(word), literal(size)
     if at is not None and end is not None:
         return str(at % end) if -end <= at < end else cx.fail()
+    if isinstance(items.type, Buffer) and cx.scope.source.stays_in_bounds:
+        return word
     return cx.checked("position", word, size)
 
 

@@ -101,7 +101,9 @@ def copy_words(cx: Context, buffer_at: str, *, outwards: bool) -> None:
             step = span(field, depth + 1)
             size = length(cx, FieldList(field, depth))
             loops.count_up(
-                cx, size, lambda index: copy(field, depth + 1, cx.code.let(address(at, index, step)))
+                cx,
+                size,
+                lambda index: copy(field, depth + 1, cx.code.let(address(at, index, step))),
             )
             return
         region = "field" if depth else "slot"

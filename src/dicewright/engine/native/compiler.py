@@ -1,7 +1,6 @@
 """Compile a method once, and load that code for every object of the same kind."""
 
 import warnings
-from collections.abc import Hashable
 from contextlib import suppress
 from typing import Any, Protocol
 
@@ -27,7 +26,7 @@ class Compilable(Protocol):
     def game(self) -> Game:
         """The game that it plays."""
 
-    def kind(self) -> Hashable:
+    def kind(self) -> object:
         """Objects of one class and one kind differ only in data."""
 
 
@@ -36,7 +35,7 @@ class Compiler:
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
-        self._lowered: dict[Hashable, Program | Problem] = {}
+        self._lowered: dict[object, Program | Problem] = {}
         self._warned: set[Problem] = set()
 
     def machines(self, owner: Compilable, threads: int) -> list[Machine]:
@@ -69,7 +68,7 @@ class Compiler:
         else:
             warnings.warn_explicit(message, InterpretedWarning, place.file, place.line)
 
-    def _lower(self, owner: Compilable, kind: Hashable) -> Program:
+    def _lower(self, owner: Compilable, kind: object) -> Program:
         known = self._lowered.get(kind)
         if isinstance(known, Problem):
             raise UnsupportedError(known.construct, known.repair, known.location)

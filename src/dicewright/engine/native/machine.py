@@ -11,7 +11,7 @@ import numpy.typing as npt
 from dicewright.engine import memory
 from dicewright.engine.lowering.problems import Problem, UnsupportedError
 from dicewright.engine.lowering.program import Program
-from dicewright.engine.lowering.types import BOOL, FLOAT, INT, Buffer
+from dicewright.engine.lowering.types import FLOAT, Buffer
 from dicewright.engine.native import cache, loader, optimiser
 
 _BUILDING = threading.Lock()
@@ -65,32 +65,37 @@ class Machine:
         self._words = whole[-memory.FIRST_HEADER :]
         self._words[: len(image)] = image
         self._address = self._words.ctypes.data
-        self._data = list(program.contents.data())
+        data = [(o, name, of.python_class, at) for o, name, of, at in program.contents.data()]
+        self._numbers = [each for each in data if each[2] in (int, float, bool)]
+        self._numbers_at = np.array([at for *_, at in self._numbers], np.int64)
+        self._buffers = [each for each in data if type(getattr(*each[:2])) is memoryview]
         self._shared: dict[int, memoryview] = {}
         self._take_data()
 
     def _take_data(self) -> None:
         reals = self._words.view(np.float64)
-        for owner, name, of, at in self._data:
-            value = getattr(owner, name)
-            if type(value) is memoryview and self._shared.get(at) is not value:
-                assert value.strides == (8,)
-                self._shared[at] = value  # which keeps it alive
-                offset = np.asarray(value).ctypes.data - self._address
-                self._words[at : at + 2] = offset // 8, len(value)
-            elif of in (INT, FLOAT, BOOL):
-                (reals if of == FLOAT else self._words)[at] = value
+        for owner, name, cls, at in self._numbers:
+            (reals if cls is float else self._words)[at] = getattr(owner, name)
+        for owner, name, _, at in self._buffers:
+            if self._shared.get(at) is not (buffer := getattr(owner, name)):
+                assert buffer.strides == (8,)
+                self._shared[at] = buffer  # which keeps it alive
+                offset = np.asarray(buffer).ctypes.data - self._address
+                self._words[at : at + 2] = offset // 8, len(buffer)
 
     def call_in_place(self, *arguments: int) -> int | Problem:
-        """Run the method on the engine objects themselves, as calling it in Python would."""
+        """Run the method on the engine objects themselves, as calling it in Python would.
+
+        Only the numbers that it changes are written back, so threads can share an object.
+        """
         self._take_data()
+        before = self._words[self._numbers_at]
         self._words[memory.CALL_DEPTH] = 0
         result = self.entry(self._address, *arguments)
         reals = self._words.view(np.float64)
-        for owner, name, of, at in self._data:
-            if of in (INT, FLOAT, BOOL):
-                word = (reals if of == FLOAT else self._words)[at]
-                setattr(owner, name, of.python_class(word))
+        for changed in np.flatnonzero(self._words[self._numbers_at] != before):
+            owner, name, cls, at = self._numbers[changed]
+            setattr(owner, name, cls((reals if cls is float else self._words)[at]))
         if result == loader.STOPPED:
             return self.program.sites[int(self._words[memory.SITE])]
         return result

@@ -8,13 +8,15 @@ import altair as alt
 
 from dicewright import spelling
 from dicewright.analysis.comparison import Comparison
+from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.feedback import Analysis
+from dicewright.analysis.solutions import Solution
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tuning import Tuning
 from dicewright.errors import InputError
-from dicewright.report.charts import feedback, outcomes, parts, rules
+from dicewright.report.charts import exact, feedback, outcomes, parts, rules
 from dicewright.report.charts.parts import Plot
-from dicewright.report.summary import runs_of
+from dicewright.report.summary import has_workings, runs_of
 from dicewright.report.words.grids import setting
 from dicewright.simulation.results import Answer
 
@@ -22,9 +24,22 @@ _MOST_WINNERS = 3
 _CAPTION_WIDTH = 62
 
 
-def plots(result: Answer) -> Iterator[Plot]:
-    """The charts that this result has figures for."""
-    if isinstance(result, Sweep):
+def _of_solution(result: Solution, in_full: bool, name: str | None) -> Iterator[Plot]:
+    if in_full and name in (None, "policy") and result.has_policy:
+        yield from map(exact.policy, filter(None, [result.policy().map()]))
+    if in_full and name in (None, "sample", "settled"):
+        yield from exact.sample(result.course())
+        yield from exact.settled(result.course())
+    yield from outcomes.lengths([(result.label, result)])
+    yield from outcomes.seats([(result.label, result)])
+
+
+def plots(result: Answer, in_full: bool, name: str | None = None) -> Iterator[Plot]:
+    """The charts that this result has figures for. With a `name`, other slow ones are left out."""
+    if isinstance(result, Solution):
+        yield from _of_solution(result, in_full, name)
+        return
+    if isinstance(result, Sweep | ExactSweep):
         yield from rules.of_sweep(result)
         return
     shown = runs_of(result)
@@ -48,14 +63,21 @@ def plots(result: Answer) -> Iterator[Plot]:
 
 def chart(result: Answer, name: str | None) -> alt.TopLevelMixin:
     """A chart with its title and caption; without a name, a sheet of them all."""
-    known = {plot.name: plot for plot in plots(result)}
+    known = {plot.name: plot for plot in plots(result, has_workings(result), name)}
+    if name not in (None, *known):
+        known = {plot.name: plot for plot in plots(result, has_workings(result))}
     if not known:
         raise InputError("This result has no figure to chart: no game finished.")
     if name is not None:
-        return parts.styled(_titled(spelling.look_up(name, known, "chart", "This result")))
+        return alone(spelling.look_up(name, known, "chart", "This result"))
     sheet = alt.concat(*map(_titled, known.values()), columns=2, spacing=36)
-    channels = ("color", "shape", "strokeDash", "strokeWidth", "xOffset")
+    channels = ("color", "stroke", "shape", "strokeDash", "strokeWidth", "xOffset")
     return parts.styled(sheet.resolve_scale(**dict.fromkeys(channels, "independent")))  # type: ignore[arg-type]
+
+
+def alone(plot: Plot) -> alt.TopLevelMixin:
+    """One chart, with its title and caption."""
+    return parts.styled(_titled(plot))
 
 
 def _titled(plot: Plot) -> Any:

@@ -11,16 +11,16 @@ from dicewright.analysis.lengths import length_bars
 from dicewright.report.charts import parts
 from dicewright.report.charts.parts import Datum, Plot, datum
 from dicewright.report.text import COLOURS, plain
-from dicewright.simulation.results import Simulation
+from dicewright.simulation.results import Outcomes, Simulation
 
-Named = Sequence[tuple[str, Simulation]]
+Named = Sequence[tuple[str, Outcomes]]
 
 _MOST_PANELS = 6
 
 
 def lengths(runs: Named) -> Iterator[Plot]:
     """A histogram for each run, split by winner if there are colours enough."""
-    shown = [(name, run) for name, run in runs if run.length][:_MOST_PANELS]
+    shown = [(name, run) for name, run in runs if length_bars(run)][:_MOST_PANELS]
     if not shown:
         return
     seats = max(len(run.win) for _, run in shown)
@@ -43,7 +43,7 @@ def lengths(runs: Named) -> Iterator[Plot]:
     )
 
 
-def _histogram(run: Simulation, seats: int, every: Named) -> Any:
+def _histogram(run: Outcomes, seats: int, every: Named) -> Any:
     winners = [f"Seat {seat + 1}" for seat in range(seats)]
     rest = ["Nobody"] * any(each.nobody.value for _, each in every) if seats else ["Any"]
     data: list[Datum] = []
@@ -88,11 +88,12 @@ def seats(runs: Named) -> Iterator[Plot]:
     x = alt.X("seat:O", title="Seat", axis=alt.Axis(labelAngle=0, labelOverlap=True))
     y = parts.measured("Chance of winning", "%", zero=False, padding=20)
     names = [plain(name) for name, _ in runs]
+    interval = ", with its interval" * isinstance(runs[0][1], Simulation)
     offset = alt.XOffset("series:N", scale=alt.Scale(domain=names, paddingOuter=1))
     yield Plot(
         "seats",
         "Are the seats fair?",
-        "Each seat's chance, with its interval. Within the grey band a seat is fair.",
+        f"Each seat's chance{interval}. Within the grey band a seat is fair.",
         parts.layered(
             parts.figures(data, x, y, parts.by_series(names), joined=False, xOffset=offset),
             *(parts.band(*ends) for ends in bands),

@@ -8,6 +8,7 @@ import altair as alt
 from dicewright import spelling
 from dicewright.analysis import trends
 from dicewright.analysis.comparison import Comparison
+from dicewright.analysis.exact_sweeps import ExactCell, ExactSweep
 from dicewright.analysis.feedback import NEUTRAL_BAND
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tuning import Tuning
@@ -17,7 +18,9 @@ from dicewright.report.text import COLOURS, plain
 from dicewright.report.words.changes import rule_name
 from dicewright.simulation.figures import Figure
 
-Measure = Callable[[Cell], Figure | None]
+AnySweep = Sweep | ExactSweep
+AnyCell = Cell | ExactCell
+Measure = Callable[[AnyCell], Figure | None]
 Placed = Sequence[tuple[str, Any]]  # a series' name, and anything with a gain and turns
 
 _GAIN = "Gain per round"
@@ -101,10 +104,10 @@ def _tradeoff(
     yield Plot("tradeoff", "Feedback against length", caption, parts.layered(front, *back))
 
 
-def of_sweep(sweep: Sweep) -> Iterator[Plot]:
+def of_sweep(sweep: AnySweep) -> Iterator[Plot]:
     """Each figure against the axes."""
     measures: dict[str, tuple[str, str, Measure]] = {
-        "gain": (_GAIN, "~%", lambda cell: cell.gain),
+        "gain": (_GAIN, "~%", lambda cell: getattr(cell, "gain", None)),
         "turns": ("Turns", "", lambda cell: cell.turns),
         "seats": ("Seat bias", "~%", lambda cell: cell.seat_bias),
     }
@@ -125,7 +128,7 @@ def of_sweep(sweep: Sweep) -> Iterator[Plot]:
         back = [parts.band(-NEUTRAL_BAND, NEUTRAL_BAND)] * (name == "gain")
         if has_lines:
             body = parts.layered(_lines(sweep, known, axes, y), *back)
-            caption = "Strokes are 95% intervals."
+            caption = "Strokes are 95% intervals." if isinstance(sweep, Sweep) else "Exact values."
         else:
             strips = (_strips(sweep, known, axis, y) for axis in axes)
             body = alt.vconcat(
@@ -133,11 +136,11 @@ def of_sweep(sweep: Sweep) -> Iterator[Plot]:
             )
             caption = "Each point is a combination, shown once against each option."
         yield Plot(name, title, caption + f" {_BAND}" * bool(back), body)
-    if len(axes) > 1:
+    if len(axes) > 1 and isinstance(sweep, Sweep):
         yield from _tradeoff([], sweep.cells, f"Each point is a combination. {_BAND}")
 
 
-def _along(sweep: Sweep, name: str) -> tuple[Any, Callable[[Cell], object]]:
+def _along(sweep: AnySweep, name: str) -> tuple[Any, Callable[[AnyCell], object]]:
     """An axis's channel, and where a cell lies on it."""
     values = sweep.axes[name]
     if isinstance(values[0], str | bool):
@@ -155,10 +158,12 @@ def _along(sweep: Sweep, name: str) -> tuple[Any, Callable[[Cell], object]]:
     return alt.X("x:Q", title=plain(name), axis=ticks, scale=scale), lambda cell: cell.values[name]
 
 
-def _lines(sweep: Sweep, known: list[tuple[Cell, Figure]], axes: list[str], y: Any) -> list[Any]:
+def _lines(
+    sweep: AnySweep, known: list[tuple[AnyCell, Figure]], axes: list[str], y: Any
+) -> list[Any]:
     x, place = _along(sweep, axes[0])
 
-    def line(cell: Cell) -> str:
+    def line(cell: AnyCell) -> str:
         return spelling.spell(cell.values[axes[1]]) if axes[1:] else ""
 
     data = [datum(figure, x=place(cell), series=line(cell)) for cell, figure in known]
@@ -166,7 +171,7 @@ def _lines(sweep: Sweep, known: list[tuple[Cell, Figure]], axes: list[str], y: A
     return parts.figures(data, x, y, parts.by_series(names, plain(axes[-1])))
 
 
-def _strips(sweep: Sweep, known: list[tuple[Cell, Figure]], axis: str, y: Any) -> list[Any]:
+def _strips(sweep: AnySweep, known: list[tuple[AnyCell, Figure]], axis: str, y: Any) -> list[Any]:
     x, place = _along(sweep, axis)
     return _dots([datum(figure, x=place(cell)) for cell, figure in known], x, y, COLOURS[0])
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from dicewright import spelling
 from dicewright.analysis import trends
+from dicewright.analysis.exact_sweeps import ExactCell
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tuning import Candidate, Tuning
@@ -12,7 +13,7 @@ from dicewright.report.words import changes, games
 from dicewright.simulation.figures import FEW_SAMPLES, Figure
 
 
-def setting(cell: Cell) -> str:
+def setting(cell: Cell | ExactCell) -> str:
     """`dice=4,comeback=2`."""
     return ",".join(f"{name}={spelling.spell(value)}" for name, value in cell.values.items())
 

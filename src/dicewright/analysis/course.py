@@ -1,0 +1,99 @@
+"""How a solved game's chances move as it is played."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dicewright.engine.stream import Stream
+from dicewright.simulation import figures
+from dicewright.simulation.figures import Figure
+from dicewright.solving.bench import Bench
+from dicewright.solving.chains import Chain, pruned
+from dicewright.solving.graph import CHANCE_SHIFT, COUNTED, ROUNDOFF, TARGET, Graph
+from dicewright.solving.plays import Play
+from dicewright.solving.stepping import Stepper
+
+_TOLERANCE = 1e-7
+_LONGEST_SAMPLE = 2_000
+_MOST_STAGES = 200
+_NEARLY_ALL = 0.99
+_LEAST_VARIANCE = 1e-4
+
+
+@dataclass(frozen=True)
+class Stage:
+    """After so many `turns`: the share of games `over`, and of the outcome's variance `settled`."""
+
+    turns: int
+    over: Figure
+    settled: Figure
+
+
+@dataclass(frozen=True)
+class Course:
+    """`sample` has each seat's chance after each turn of one game, to within `error`.
+
+    `stages` is empty if the outcome is all but certain from the start.
+    """
+
+    seed: int
+    sample: tuple[tuple[float, ...], ...]
+    sample_ended: bool
+    error: float
+    stages: tuple[Stage, ...]
+
+
+def course_of(bench: Bench, play: Play, seed: int) -> Course:
+    """An outcome's chance is a fair bet on it, so the turns' variances add up to the whole."""
+    chain = Chain(bench, pruned(bench, play.graph))
+    graph, players = chain.graph, play.space.task.game.players
+    nodes = _walk(graph, seed)
+    sample, squares, error = np.zeros((len(nodes), graph.root)), np.zeros(graph.nodes), 0.0
+    for outcome in chain.outcomes:
+        chances = chain.chance_of(outcome, _TOLERANCE)
+        sample[:, outcome] = chances.values[nodes]
+        squares += chances.values**2
+        error = max(error, chances.error)
+    return Course(
+        seed,
+        tuple(map(tuple, sample[:, :players].clip(0, 1).tolist())),
+        bool(nodes[-1] < graph.unfinished),
+        error,
+        _stages(bench, graph, squares, error * (2 + graph.root * error) + graph.nodes * ROUNDOFF),
+    )
+
+
+def _walk(graph: Graph, seed: int) -> list[int]:
+    """Where one game stands at the start, and after each turn."""
+    stream, chances = Stream(seed), graph.chances
+    stream.start(1)
+    nodes = [node := graph.root]
+    for _ in range(100 * _LONGEST_SAMPLE):
+        if not graph.moves[node] or len(nodes) > _LONGEST_SAMPLE:
+            break
+        edges = graph.edges_of(int(graph.first_action[node]))
+        marks = np.cumsum(chances[edges >> CHANCE_SHIFT])
+        edge = int(edges[np.searchsorted(marks[:-1], stream.below(2**53) / 2**53, side="right")])
+        node = edge & TARGET
+        if edge & COUNTED or not graph.moves[node]:
+            nodes[len(nodes) - (len(nodes) > 1 and not edge & COUNTED) :] = [node]
+    return nodes
+
+
+def _stages(bench: Bench, graph: Graph, squares: np.ndarray, error: float) -> tuple[Stage, ...]:
+    at_first = float(squares[graph.root])
+    if (variance := 1 - at_first) < _LEAST_VARIANCE:
+        return ()
+    timeline = Stepper(graph, _TOLERANCE, squares).follow(bench)
+    over = np.cumsum(timeline.ended[:, : graph.unfinished].sum(axis=1))
+    done = np.cumsum(timeline.ended.sum(axis=1))
+    last = min(max(int(np.searchsorted(done, _NEARLY_ALL)), 1), len(done) - 1)
+    bound = (timeline.lost + 3 * error) / (variance - error)
+    return tuple(
+        Stage(
+            turns,
+            figures.bounded(float(over[turns]), timeline.lost + turns * ROUNDOFF, 1.0),
+            figures.bounded((float(timeline.weighed[turns]) - at_first) / variance, bound, 1.0),
+        )
+        for turns in sorted({*np.linspace(1, last, min(last, _MOST_STAGES), dtype=int).tolist()})
+    )

@@ -1,0 +1,64 @@
+"""`sweep` with exact values: every combination is solved."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from dicewright.analysis.grid import Grid, GridAnswer, Plain
+from dicewright.analysis.solutions import Request, Solution, solve_plan
+from dicewright.progress import Progress, checked
+from dicewright.simulation import commands
+from dicewright.simulation.results import unless_partial
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExactCell(Solution):
+    """The solution of one combination, at these `values` of the axes, without its lengths."""
+
+    values: Mapping[str, Plain]
+
+
+@dataclass(frozen=True)
+class ExactSweep(GridAnswer):
+    """A cell for each combination that could be solved. It has no seed."""
+
+    cells: tuple[ExactCell, ...] = field(repr=False)
+
+
+class _Counting(Progress):
+    def __init__(self, outer: Progress) -> None:
+        self._outer, self.place = outer, ""
+
+    def compiling(self, label: str) -> None:
+        self._outer.compiling(label)
+
+    def solving(self, label: str, stage: str, done: float | None) -> None:
+        self._outer.solving(f"{self.place} {label}", stage, done)
+
+
+def sweep_exactly(grid: Grid, request: Request, progress: Progress | None) -> ExactSweep:
+    """Solve each of a grid's points."""
+    counting = _Counting(checked(progress))
+    bench, brief = request.bench(grid.base, counting), replace(request, length=False)
+    cells: list[ExactCell] = []
+    partial = False
+    try:
+        for number, point in enumerate(grid.points, 1):
+            counting.place = f"({number:,} of {len(grid.points):,})"
+            with grid.refusing(point):
+                solution = solve_plan(bench, point.plan, brief)[0]
+                cells.append(ExactCell(**vars(solution), values=point.values))
+    except KeyboardInterrupt:
+        if not cells:
+            raise
+        partial = True
+    command = commands.reproduce_exactly(
+        "sweep",
+        grid.base,
+        [axis.spelt() for axis in grid.axes],
+        {"exact": True, **request.flags},
+        grid.base.max_turns if request.has_max_turns else None,
+    )
+    about: dict[str, Any] = grid.describe() | {"seed": None}
+    result = ExactSweep(**about, cells=tuple(cells), partial=partial, command=command)
+    return unless_partial(result, partial)

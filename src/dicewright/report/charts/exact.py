@@ -1,0 +1,125 @@
+"""Charts that only a solved game has."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import altair as alt
+
+from dicewright.analysis.course import Course
+from dicewright.analysis.slices import Map
+from dicewright.report.charts import parts
+from dicewright.report.charts.parts import Plot
+from dicewright.report.text import COLOURS, bound, plain
+
+_OTHER = "other moves"
+
+
+def _turns(last: int) -> alt.X:
+    axis = alt.Axis(tickCount=min(6, max(last, 1)), format=",d", grid=False)
+    return alt.X(
+        "turn:Q", title="Turns played", axis=axis, scale=alt.Scale(domain=[0, last], nice=False)
+    )
+
+
+def sample(course: Course) -> Iterator[Plot]:
+    """Each seat's chance through one game."""
+    last, final = len(course.sample) - 1, course.sample[-1]
+    if not last:
+        return
+    seats = sorted(sorted(range(len(final)), key=lambda seat: -final[seat])[: len(COLOURS)])
+    data = [
+        {"turn": turn, "value": chances[seat], "series": f"Seat {seat + 1}"}
+        for turn, chances in enumerate(course.sample)
+        for seat in seats
+    ]
+    series = parts.by_series([f"Seat {seat + 1}" for seat in seats])
+    y = parts.measured("Chance of winning", "%", domain=[0, 1])
+    lines = parts.base(data).mark_line(strokeWidth=1.5).encode(x=_turns(last), y=y)
+    dots = (
+        parts.base(data[-len(seats) :]).mark_point(filled=True, opacity=1).encode(x="turn:Q", y=y)
+    )
+    which = "each seat" if len(seats) == len(final) else f"{len(seats)} of the seats"
+    part = "" if course.sample_ended else "the start of "
+    yield Plot(
+        "sample",
+        "One game, turn by turn",
+        f"The exact chance of {which} through {part}a game drawn with seed {course.seed}, "
+        f"to within {bound(course.error)}.",
+        parts.layered(
+            [
+                dots.encode(color=series["color"], shape=series["shape"]),
+                lines.encode(color=series["color"], strokeDash=series["strokeDash"]),
+            ]
+        ),
+    )
+
+
+def settled(course: Course) -> Iterator[Plot]:
+    """The outcome's variance that is settled, beside the games that are over."""
+    if not course.stages:
+        return
+    names = {"settled": "Variance settled", "over": "Games over"}
+    data = [{"turn": 0, "value": 0.0, "series": name} for name in names.values()]
+    data += (
+        {"turn": stage.turns, "value": getattr(stage, measure).value, "series": name}
+        for stage in course.stages
+        for measure, name in names.items()
+    )
+    series, last = parts.by_series(list(names.values())), course.stages[-1].turns
+    chart = parts.base(data).encode(
+        x=_turns(last), y=parts.measured("Share", "%", domain=[0, 1]), color=series["color"]
+    )
+    ends = chart.transform_filter(alt.datum.turn == last).mark_point(filled=True, opacity=1)
+    error = max(stage.settled.margin for stage in course.stages)
+    yield Plot(
+        "settled",
+        "When is the outcome settled?",
+        "Where the first curve runs above the second, games are being decided before they end. "
+        f"Both are within {bound(error)}.",
+        parts.layered(
+            [
+                ends.encode(shape=series["shape"]),
+                chart.mark_line(strokeWidth=2).encode(strokeDash=series["strokeDash"]),
+            ]
+        ),
+    )
+
+
+def policy(drawn: Map) -> Plot:
+    """The move at each point of a slice."""
+    across, up = drawn.steps[0] / 2, drawn.steps[-1] / 2
+    sizes = Counter(plain(patch.move) for patch in drawn.patches)
+    moves = sorted(move for move, _ in sizes.most_common(len(COLOURS)))
+    data = [
+        {"left": p.x - across, "right": p.x + across, "bottom": p.low - up, "top": p.high + up}
+        | {"move": p.move if plain(p.move) in moves else _OTHER}
+        for p in drawn.patches
+    ]
+    others = [_OTHER] * (len(sizes) > len(moves))
+    scale = alt.Scale(domain=moves + others, range=[*COLOURS[: len(moves)], parts.GREY])
+    colour = alt.Color(
+        "move:N", scale=scale, legend=alt.Legend(title=None, orient="top", columns=3)
+    )
+    look = {
+        "scale": alt.Scale(zero=False, nice=False),
+        "axis": alt.Axis(tickCount=6, tickMinStep=1, format=",d", grid=False),
+    }
+    is_strip = len(drawn.axes) == 1
+    chart = (
+        parts.base(data, parts.PANEL_HEIGHT // 2 if is_strip else parts.HEIGHT)
+        .mark_rect(strokeWidth=0.5)  # the stroke closes the seams between patches
+        .encode(
+            x=alt.X("left:Q", title=plain(drawn.axes[0]), **look),  # type: ignore[arg-type]
+            x2="right:Q",
+            color=colour,
+            stroke=alt.Stroke("move:N", scale=scale, legend=None),
+        )
+    )
+    if not is_strip:
+        chart = chart.encode(y=alt.Y("bottom:Q", title=plain(drawn.axes[1]), **look), y2="top:Q")  # type: ignore[arg-type]
+    held = [
+        f"{name}={value!r}" if name == "so_far" else f"{name}={value}"
+        for name, value in drawn.held.items()
+    ]
+    caption = f"The solved move with {', '.join(held)}. Where it is blank, there is no such choice."
+    return Plot("policy", "Which move, where?", plain(caption), chart)

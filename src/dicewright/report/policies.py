@@ -1,0 +1,42 @@
+"""A policy as a file, a data frame or a chart."""
+
+import csv
+import functools
+import io
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dicewright import files
+from dicewright.analysis.policies import SolvedMoves
+from dicewright.analysis.slices import Map
+from dicewright.errors import InputError
+from dicewright.report import rows
+
+if TYPE_CHECKING:
+    import altair
+    import pandas
+
+
+def save(policy: SolvedMoves, path: str | os.PathLike[str]) -> None:
+    """Write the rows as a file that a spreadsheet reads as data alone."""
+    files.require_writable(Path(path))
+    inert = functools.cache(rows.inert)
+    writer = csv.writer(text := io.StringIO())
+    writer.writerow(map(inert, policy.columns))
+    writer.writerows([inert(v) if type(v) is str else v for v in row] for row in policy.rows())
+    files.save(Path(path), text.getvalue().encode())
+
+
+def frame(policy: SolvedMoves) -> "pandas.DataFrame":
+    """The same rows."""
+    return rows.as_frame(policy.rows(), policy.columns)
+
+
+def chart(drawn: Map | None) -> "altair.TopLevelMixin":
+    """A slice, with its title."""
+    from dicewright.report.charts import exact, gallery
+
+    if drawn is None:
+        raise InputError("No field of whole numbers suits a chart of this policy. Name a slice.")
+    return gallery.alone(exact.policy(drawn))

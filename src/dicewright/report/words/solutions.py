@@ -1,0 +1,228 @@
+"""What a solved game's figures mean."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+from dicewright.analysis.course import Course
+from dicewright.analysis.exact_sweeps import ExactCell, ExactSweep
+from dicewright.analysis.solutions import Solution
+from dicewright.analysis.trends import is_about_one_seat, varied_seat
+from dicewright.report.text import about, bound, count, listed, percentage, short_fraction
+from dicewright.report.words import changes
+from dicewright.report.words.grids import setting
+from dicewright.report.words.method import line_up
+from dicewright.simulation.figures import Figure
+
+_MOST_SEATS_NAMED = 3
+_MOST_CELLS_NAMED = 8
+
+
+def chance(figure: Figure) -> str:
+    """`6/11 (54.55%)`, or `54.55%`."""
+    if figure.value < figure.margin:
+        return f"less than {bound(figure.high)}"
+    share = percentage(figure.value, 2)
+    fraction = short_fraction(figure)
+    return f"{fraction} ({share})" if "/" in fraction else share
+
+
+def of_solution(result: Solution) -> list[str]:
+    """Who wins, how long it takes, and how the seats play."""
+    start = "From this position, " if result.position else ""
+    parts = [_seats(result)] if any(each.high for each in result.win) else []
+    if result.nobody.high and (len(result.win) > 1 or not parts):
+        parts.append(f"nobody wins {chance(result.nobody)}")
+    if result.unfinished.high:
+        never = "never ends"
+        if result.max_turns:
+            never = f"is still going after {count(result.max_turns, 'turn')}"
+        is_sure = result.unfinished.low == 1
+        parts.append(
+            f"the game {never}" + f" {chance(result.unfinished)} of the time" * (not is_sure)
+        )
+    if result.turns:
+        game = "a finished game" if result.unfinished.high else "a game"
+        turns = short_fraction(result.turns) or about(result.turns)
+        more = " more" * bool(result.position)
+        parts.append(f"{game} takes {turns}{more} turn{'s' * (turns != '1')} on average")
+    sentence = start + "; ".join(parts) + "."
+    return [
+        sentence[0].upper() + sentence[1:],
+        *_best_move(result),
+        *_play(result),
+        *_doubts(result),
+    ]
+
+
+def best_seats(result: Solution, *, worst: bool = False) -> list[int]:
+    """The seats that no other is known to beat; or, for `worst`, to trail."""
+    if worst:
+        least = min(each.high for each in result.win)
+        return [seat for seat, each in enumerate(result.win) if each.low <= least]
+    most = max(each.low for each in result.win)
+    return [seat for seat, each in enumerate(result.win) if each.high >= most]
+
+
+def _named(seats: Sequence[int]) -> str:
+    if len(seats) > _MOST_SEATS_NAMED:
+        return f"{len(seats)} seats"
+    return f"Seat{'s' * (len(seats) > 1)} {listed([str(seat + 1) for seat in seats])}"
+
+
+def _seats(result: Solution) -> str:
+    win, best = result.win, best_seats(result)
+    if len(win) == 1:
+        return f"the player wins {chance(win[0])}"
+    if len(best) == len(win):
+        return f"each seat wins {chance(win[0])}"
+    if len(win) == 2:
+        return f"Seat 1 wins {chance(win[0])} and Seat 2 {chance(win[1])}"
+    worst = best_seats(result, worst=True)
+    return (
+        f"{_named(best)} win{'s' * (len(best) == 1)} most, {chance(win[best[0]])}, and "
+        f"{_named(worst)} least, {chance(win[worst[0]])}"
+    )
+
+
+def _best_move(result: Solution) -> Iterator[str]:
+    for choice in result.choices[:1]:
+        if not choice.so_far:
+            best = next(each for each in choice.moves if each.is_best)
+            rival = max((e for e in choice.moves if e is not best), key=lambda e: e.win.value)
+            if rival.win.low > best.win.high:
+                return
+            if rival.win.high >= best.win.low:
+                yield f"{best.move} and {rival.move} are equally good here."
+            else:
+                yield (
+                    f"The best move is {best.move}: it wins {chance(best.win)}, against "
+                    f"{chance(rival.win)} for {rival.move}."
+                )
+
+
+def _play(result: Solution) -> Iterator[str]:
+    gains = {seat: gain for seat, gain in enumerate(result.could_gain or ()) if gain is not None}
+    most = max(gains.values(), default=0.0)
+    keenest = max(gains, key=gains.__getitem__, default=0)
+    could = f"Seat {keenest + 1} could add up to {bound(most)} to its chance by playing otherwise"
+    if result.play == "fixed":
+        yield f"That is with {line_up(result.strategies)}; other play may give other figures."
+    elif result.play == "equilibrium" and most > result.tolerance:
+        yield f"No exact equilibrium was found, as best replies can go round in circles: {could}."
+    elif result.play == "equilibrium":
+        who = "The seats" if len(gains) == len(result.win) else _named(list(gains))
+        yield (
+            f"{who} play an equilibrium: none can gain by changing its play alone. There may be "
+            "other equilibria, with other figures."
+        )
+    elif most > result.tolerance:
+        yield f"The play may fall short of the best: {could}."
+    elif result.play == "optimal":
+        yield "That is with optimal play."
+    elif result.play == "best-response":
+        (seat,) = gains
+        others = [name for other, name in enumerate(result.strategies) if other != seat]
+        yield f"Seat {seat + 1} plays its best response to {listed(list(dict.fromkeys(others)))}."
+
+
+def _doubts(result: Solution) -> Iterator[str]:
+    figures = [*result.win, result.nobody, result.unfinished, *filter(None, [result.turns])]
+    if result.turns is None and any(each.high for each in figures[:-1]):
+        yield "Games finish too seldom or too slowly for their mean length to be bounded."
+    if max(each.margin for each in figures) > result.tolerance and result.play in (None, "fixed"):
+        yield f"Not every bound could be brought within {bound(result.tolerance)}: see the table."
+    if (result.length_beyond or 0) > max(result.tolerance, 1e-6):
+        yield (
+            f"The spread of lengths leaves out the longest {percentage(result.length_beyond or 0)} "
+            "of games, which are too long to follow turn by turn."
+        )
+
+
+def of_course(course: Course) -> Iterator[str]:
+    """When the game is decided."""
+    half = next((each for each in course.stages if each.settled.value >= 0.5), None)
+    if half is not None:
+        yield (
+            f"Half of the outcome's variance is settled by turn {half.turns:,}, when "
+            f"{percentage(half.over.value)} of games are over."
+        )
+
+
+def of_sweep(sweep: ExactSweep) -> list[str]:
+    """Where the figures are lowest and highest, and which seat is best."""
+    cells = sweep.cells
+    words: list[str] = []
+    if is_about_one_seat(sweep):
+        seat = varied_seat(sweep)
+        name = f"Seat {seat + 1}'s chance" if len(cells[0].win) > 1 else "The chance of winning"
+        words += _span(cells, name, lambda cell: next(iter(cell.win[seat:]), None), chance)
+    else:
+        words += _best_by_cell(cells)
+        words += _span(cells, "The seat bias", lambda cell: cell.seat_bias, chance)
+    words += _span(cells, "The length", lambda cell: cell.turns, lambda f: f"{about(f)} turns")
+    if all(len(cell.win) > 1 for cell in cells):
+        words += _span(cells, "The chance of a draw", lambda cell: cell.nobody, chance)
+    words += _span(cells, "The chance of not finishing", lambda cell: cell.unfinished, chance)
+    words = words or [
+        f"The chances and length of {sweep.label} do not move with {listed(list(sweep.axes))}."
+    ]
+    if rough := [setting(cell) for cell in cells if not cell.converged]:
+        words.append(
+            f"For {count(len(rough), 'combination')}, such as {rough[0]}, the bounds or the play "
+            "are short of the tolerance; `dicewright solve` says by how much."
+        )
+    return [*words, *changes.refusals(sweep.refused)]
+
+
+def _best_by_cell(cells: Sequence[ExactCell]) -> Iterator[str]:
+    contests = [cell for cell in cells if len(cell.win) > 1 and cell.seat_bias]
+    names = [
+        "none" if len(best := best_seats(cell)) == len(cell.win) else _named(best)
+        for cell in contests
+    ]
+    if set(names) == {"none"}:
+        yield "Every seat has the same chance, in every combination."
+    elif len(set(names)) == 1:
+        yield f"The best place is {names[0]}, in every combination."
+    elif 0 < len(contests) <= _MOST_CELLS_NAMED:
+        pairs = zip(names, contests, strict=True)
+        yield f"The best place is {listed([f'{name} at {setting(cell)}' for name, cell in pairs])}."
+
+
+def _span(
+    cells: Sequence[ExactCell],
+    name: str,
+    measure: Callable[[ExactCell], Figure | None],
+    spell: Callable[[Figure], str],
+) -> Iterator[str]:
+    known = sorted(
+        ((figure, cell) for cell in cells if (figure := measure(cell))), key=lambda p: p[0].value
+    )
+    if known and known[0][0].high < known[-1][0].low:
+        (low, at_low), (high, at_high) = known[0], known[-1]
+        yield (
+            f"{name} runs from {spell(low)} at {setting(at_low)} to {spell(high)} at "
+            f"{setting(at_high)}."
+        )
+
+
+def of_method(results: Sequence[Solution]) -> Iterator[str]:
+    """The size of the work, and how far the figures can be trusted."""
+    first = results[0]
+    states = count(sum(each.states for each in results), "state") + " in all" * (len(results) > 1)
+    mode = "compiled" if all(each.compiled for each in results) else "interpreted"
+    seconds = math.fsum(each.seconds for each in results)
+    yield f"Solved, not sampled: {states}, {mode}, {seconds:.2f} s."
+    figures = (f for r in results for f in (*r.win, r.nobody, r.unfinished, r.turns) if f)
+    error = max(each.margin for each in figures)
+    within = f"within {bound(error)} of the truth" if error else "exact"
+    yield f"Before rounding, the chances and the mean length are {within}."
+    if first.length_error and first.length:
+        yield f"The chance of each length is within {bound(first.length_error)}."
+    if len(results) == 1 and first.exploitability is not None:
+        yield f"Exploitability is at most {bound(first.exploitability)}, with payoffs of ±1."
+    if first.position:
+        yield f"The position is {first.position}"
+    bots = list(dict.fromkeys(line_up(each.strategies) for each in results if each.had_choices))
+    if len(results) > 1 and bots:
+        yield f"Played by {bots[0]}{', and so on as the options vary' * (len(bots) > 1)}."
