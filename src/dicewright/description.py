@@ -23,6 +23,15 @@ class OptionDescription:
 
 
 @dataclass(frozen=True)
+class FieldDescription:
+    """A field, what its items hold, and its value before `setup`."""
+
+    name: str
+    holds: str
+    first: str
+
+
+@dataclass(frozen=True)
 class PresetDescription:
     """A preset and the options that it sets."""
 
@@ -48,6 +57,7 @@ class Description:
     game: str
     rules: str
     options: tuple[OptionDescription, ...]
+    fields: tuple[FieldDescription, ...]
     presets: tuple[PresetDescription, ...]
     strategies: tuple[StrategyDescription, ...]
 
@@ -60,6 +70,10 @@ def describe_game(game: Game) -> Description:
         game=schema.name,
         rules=_paragraphs(next(documented, None)),
         options=_options(schema.options, game._dw_options),
+        fields=tuple(
+            FieldDescription(name, str(each.kinds), spelling.show(getattr(game, name), ","))
+            for name, each in schema.fields.items()
+        ),
         presets=tuple(
             PresetDescription(
                 name, each.help, {k: spelling.plain(v) for k, v in each.values.items()}

@@ -7,17 +7,19 @@ import numpy as np
 from dicewright.engine.stream import Stream
 from dicewright.simulation import figures
 from dicewright.simulation.figures import Figure
+from dicewright.solving import refusals
 from dicewright.solving.bench import Bench
 from dicewright.solving.chains import Chain, pruned
-from dicewright.solving.graph import CHANCE_SHIFT, COUNTED, ROUNDOFF, TARGET, Graph
+from dicewright.solving.graph import CHANCE_SHIFT, COUNTED, TARGET, Graph
 from dicewright.solving.plays import Play
+from dicewright.solving.rounding import ROUNDOFF
 from dicewright.solving.stepping import Stepper
 
 _TOLERANCE = 1e-7
 _LONGEST_SAMPLE = 2_000
 _MOST_STAGES = 200
 _NEARLY_ALL = 0.99
-_LEAST_VARIANCE = 1e-4
+_LEAST_VARIANCE, _ROUGHEST = 1e-4, 1e-6
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ def course_of(bench: Bench, play: Play, seed: int) -> Course:
         sample[:, outcome] = chances.values[nodes]
         squares += chances.values**2
         error = max(error, chances.error)
+    if not error <= _ROUGHEST:
+        raise refusals.too_slow(play.space.task)
     return Course(
         seed,
         tuple(map(tuple, sample[:, :players].clip(0, 1).tolist())),

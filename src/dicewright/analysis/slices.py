@@ -114,9 +114,9 @@ def cut(columns: Sequence[Column], wanted: Slice) -> Map | None:
     # Hold no more than it takes to leave one choice at each point.
     for column in sorted(keys[1:], key=lambda each: each.name != "so_far"):
         points = np.stack([axis.codes[rows] for axis in axes], axis=1)
-        codes, counts = np.unique(column.codes[rows], return_counts=True)
-        if column not in axes and len(codes) > 1 and len(np.unique(points, axis=0)) < len(rows):
-            rows = rows[column.codes[rows] == codes[np.argmax(counts >= 0.9 * counts.max())]]
+        codes = column.codes[rows]
+        if column not in axes and np.ptp(codes) and len(np.unique(points, axis=0)) < len(rows):
+            rows = rows[codes == _most_telling(codes, moves.codes[rows])]
             (held[column.name],) = column.values(rows[:1])
     steps = tuple(int(np.gcd.reduce(np.diff(np.unique(axis.codes[rows])))) or 1 for axis in axes)
     patches = tuple(_patches(axes, moves, rows, steps[-1]))
@@ -133,6 +133,16 @@ def _likely_axes(columns: Sequence[Column], rows: Ints, seat: int) -> list[Colum
     varying = [each for each, size in sizes.items() if size > 1]
     best = sorted(varying, key=lambda each: (each.seat not in (None, seat), -sizes[each]))[:2]
     return [each for each in varying if each in best]
+
+
+def _most_telling(codes: Ints, moves: Ints) -> int:
+    """The first value at which nearly as many choices depart from the usual move as at any."""
+    values, places = np.unique(codes, return_inverse=True)
+    pairs, counts = np.unique(places * (moves.max() + 1) + moves, return_counts=True)
+    usual = np.zeros(len(values), np.int64)
+    np.maximum.at(usual, pairs // (moves.max() + 1), counts)
+    scores = np.bincount(places) - 0.99 * usual
+    return int(values[np.argmax(scores >= 0.5 * scores.max())])
 
 
 def _patches(axes: Sequence[Column], moves: Column, rows: Ints, step: int) -> Iterator[Patch]:

@@ -11,9 +11,9 @@ from dicewright.simulation.figures import Figure
 from dicewright.solving import narration, plays, residuals
 from dicewright.solving.bench import Bench
 from dicewright.solving.chains import Chain, Expected
-from dicewright.solving.graph import ROUNDOFF
 from dicewright.solving.plays import Play
 from dicewright.solving.rational import Fractions
+from dicewright.solving.rounding import ROUNDOFF
 from dicewright.solving.turns import ON_TRIAL
 
 

@@ -14,7 +14,7 @@ from dicewright.simulation.figures import ExactFigure, Figure
 _MOST_MOVES = 40
 _MOST_SEAT_COLUMNS = 8
 _STAGES = 10
-_LONGEST_FRACTION = 44
+_LONGEST_FRACTION = 130
 _SWEEP_TOLERANCE = 1e-6  # more decimals would not fit
 
 
@@ -23,7 +23,7 @@ def _entries(figure: Figure, tolerance: float) -> list[Entry]:
     if isinstance(figure, ExactFigure):
         digits = len(figure.fraction.partition("/")[2])
         shown = short_fraction(figure, _LONGEST_FRACTION)
-        entries.append(Entry(shown, "" if shown else f"over {digits:,} digits: see --json"))
+        entries.append(Entry(shown, "" if shown else f"{digits:,} digits long: see --json"))
     return entries
 
 

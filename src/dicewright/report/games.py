@@ -11,6 +11,7 @@ from dicewright import spelling
 from dicewright.description import Description
 from dicewright.report.text import safe
 
+_LONGEST = 40
 _SOLVED = "Where a game can be solved, equilibrium, optimal and best-response are strategies too."
 
 
@@ -34,10 +35,14 @@ def render_list(games: Sequence[Description]) -> RenderableType:
 
 
 def render_one(game: Description) -> RenderableType:
-    """A game's rules, options, presets and strategies."""
+    """A game's rules, options, fields, presets and strategies."""
     options = _table("Option", "Value", "Meaning", "Takes")
     for each in game.options:
         options.add_row(*map(safe, (each.name, spelling.spell(each.value), each.help, each.takes)))
+    fields = _table("Field", "Holds", "Before setup")
+    for held in game.fields:
+        first = held.first if len(held.first) <= _LONGEST else f"{held.first[:_LONGEST]}..."
+        fields.add_row(*map(safe, (held.name, held.holds, first)))
     presets = _table("Preset", "Meaning", "Sets")
     for preset in game.presets:
         values = ", ".join(f"{name}={spelling.spell(v)}" for name, v in preset.options.items())
@@ -50,6 +55,7 @@ def render_one(game: Description) -> RenderableType:
         safe(game.game, "bold"),
         safe(game.rules),
         options,
+        fields,
         presets,
         strategies,
     ]

@@ -11,7 +11,8 @@ from dicewright.engine.buffers import Ints, Reals
 from dicewright.solving import components, residuals
 from dicewright.solving.bench import Bench
 from dicewright.solving.components import Components
-from dicewright.solving.graph import ROUNDOFF, Graph
+from dicewright.solving.graph import Graph
+from dicewright.solving.rounding import ROUNDOFF
 from dicewright.solving.settling import Settler
 from dicewright.solving.sweeping import Sweeper
 

@@ -29,7 +29,7 @@ class Components:
     is_closed: Ints  # by component: whether nothing leads out of it
 
     def __len__(self) -> int:
-        return len(self.is_closed)
+        return len(self.starts) - 1
 
     def nodes(self, component: int) -> Ints:
         """One component's nodes."""

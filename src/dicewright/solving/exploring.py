@@ -1,6 +1,5 @@
 """Run the explorers: make room as they need it, and stop them before memory runs out."""
 
-import math
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -16,8 +15,9 @@ from dicewright.errors import EndlessTurnError, RuleError
 from dicewright.solving import narration, refusals
 from dicewright.solving.bench import Bench
 from dicewright.solving.explorer import ADD, EXPLORE, NO_ROOM, PAUSED, PLAY, REHASH, Explorer
-from dicewright.solving.graph import CHOICE_COLUMNS, ROUNDOFF, TARGET, Graph
+from dicewright.solving.graph import CHOICE_COLUMNS, TARGET, Graph
 from dicewright.solving.packing import Packing
+from dicewright.solving.rounding import ROUNDOFF
 from dicewright.solving.space import Space, Task
 from dicewright.solving.store import Store
 from dicewright.solving.turns import (
@@ -219,7 +219,7 @@ class _Search:
         keys, nodes = store.all_keys(), store.nodes
         store.take("keys", 0), store.take("table", 0)
         self._turn.make_room(1)
-        roundings = max(4 * turn.most_questions + turn.most_paths for turn in turns)
+        roundings = 4 * max(turn.most_questions for turn in turns) + 4
         graph = Graph(
             store.root,
             store.take("first_action", nodes),
@@ -228,7 +228,7 @@ class _Search:
             store.take("edges", store.edge_count),
             store.take("ways", store.chance_count),
             store.take("out_of", store.chance_count),
-            math.expm1(2 * roundings * ROUNDOFF) * any(turn.driver.is_rounded for turn in turns),
+            1.01 * roundings * ROUNDOFF * any(turn.driver.is_rounded for turn in turns),
         )
         choices = store.take("choices", store.choice_count * CHOICE_COLUMNS)
         return Space(

@@ -8,8 +8,9 @@ from typing import Any
 
 from dicewright.solving.bench import Bench
 from dicewright.solving.chains import Bounded, Chain, pruned
-from dicewright.solving.graph import ROUNDOFF, Graph
+from dicewright.solving.graph import Graph
 from dicewright.solving.pushing import Pushed, Pusher
+from dicewright.solving.rounding import ROUNDOFF
 from dicewright.solving.stepping import Stepper, Timeline
 
 _SMALL_GRAPH = 200_000  # edges, up to which a few more digits cost nothing

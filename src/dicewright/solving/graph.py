@@ -16,7 +16,6 @@ TARGET = (1 << 31) - 1
 COUNTED = 1 << 31
 CHANCE_SHIFT = 32
 CHOICE_COLUMNS = 3  # a choice's node, fingerprint and signature
-ROUNDOFF = 2.0**-53
 _CHUNK = 1 << 16
 
 

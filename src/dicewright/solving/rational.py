@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 from dicewright.errors import UnsolvableError
 from dicewright.solving.bench import Bench
@@ -13,12 +14,12 @@ from dicewright.solving.plays import Play
 
 MOST_NODES = 20_000
 MOST_DIGITS = 2_000
-_MOST_WORK = 4_000_000
+_MOST_STEPS, _MOST_WORK = 1_000_000, 4_000_000  # work also counts the length of the numbers
 _MOST_ROUNDS = 5
 _NEARLY = 1e-9
 
 # A sum of nodes' values and of constants. Constant k has the key ~k, which is negative.
-Row = dict[int, Fraction]
+Row = dict[int, Any]
 
 
 class Fractions:
@@ -31,17 +32,23 @@ class Fractions:
             raise self._too_large(f"it has {play.space.states:,} states")
         if graph.chance_error:
             raise self._too_large("one turn has more than 2**53 equally likely outcomes")
+        # A dry run in floats is quick, and shows whether there would be too many steps.
+        self._chain = Chain(bench, play.graph, everywhere=True)
+        self._odds: list[Any] = graph.chances.tolist()
+        self._most_work = _MOST_STEPS
+        self._solve(lambda node: {~0: 1}, lambda node: {})
+        self._work, self._most_work = 0, _MOST_WORK
         self._odds = [
             Fraction(int(ways), int(out_of))
             for ways, out_of in zip(graph.ways, graph.out_of, strict=True)
         ]
         # Floats may have taken a move that is worse by a hair.
-        for _ in range(_MOST_ROUNDS):
+        for rounds_left in reversed(range(_MOST_ROUNDS)):
             self._chain = Chain(bench, self.play.graph, everywhere=True)
             self._chances = self._solve(self._ending, lambda node: {})
             better = dict(self._better_moves())
             self.is_equilibrium = not better
-            if not better or _ == _MOST_ROUNDS - 1 or self._is_far_from_equilibrium():
+            if not better or not rounds_left or self._is_far_from_equilibrium():
                 break
             picks = self.play.picks.copy()
             picks[list(better)] = list(better.values())
@@ -98,13 +105,13 @@ class Fractions:
         graph, found = self._chain.graph, self._chain.components
         values: dict[int, Row] = {}
         for component in range(len(found)):
-            self._bench.report("finding fractions", self._work / _MOST_WORK)
+            self._bench.report("finding fractions", self._work / self._most_work)
             rows = {}
             for node in found.nodes(component).tolist():
                 row = rows[node] = reward(node) if graph.moves[node] else at_end(node)
                 for target, chance, _ in self._edges(graph, int(graph.first_action[node])):
                     if graph.moves[node]:
-                        self._add(row, chance, values.get(target, {target: Fraction(1)}))
+                        self._add(row, chance, values.get(target, {target: 1}))
             values |= self._eliminate(rows)
         return values
 
@@ -121,17 +128,20 @@ class Fractions:
                         heapq.heappush(earlier, places[each])
                 self._add(row, row.pop(other), rows[other])
             if staying := row.pop(node, None):
-                row.update({each: share / (1 - staying) for each, share in row.items()})
+                leaving = 1 - staying or 1  # only a dry run's rounding can leave nothing
+                row.update({each: share / leaving for each, share in row.items()})
         for row in reversed(rows.values()):
             for other in [each for each in row if each >= 0]:
                 self._add(row, row.pop(other), rows[other])
         return rows
 
     def _add(self, row: Row, factor: Fraction, other: Mapping[int, Fraction]) -> None:
+        share = factor
         for key, share in other.items():
-            row[key] = total = row.get(key, 0) + factor * share
-            self._work += 1 + (total.denominator.bit_length() // 250) ** 2 // 3
-        if self._work > _MOST_WORK:
+            row[key] = row.get(key, 0) + factor * share
+        longest = max(getattr(each, "denominator", 1) for each in (factor, share))
+        self._work += len(other) * (1 + (longest.bit_length() // 250) ** 2 // 3)
+        if self._work > self._most_work:
             raise self._too_large("its fractions are too many and too long to work out")
 
     def _shown(self, value: Fraction) -> Fraction:

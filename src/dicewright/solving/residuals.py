@@ -1,10 +1,7 @@
 """How far some values are from satisfying their equations, in twice a float's precision.
 
-Every bound on a value rests on this, and not on trust in the way that the value was found. The
-exact sums and products are Knuth's and Dekker's.
+Every bound on a value rests on this, and not on trust in the way that the value was found.
 """
-
-from typing import Any
 
 import numpy as np
 
@@ -12,12 +9,12 @@ from dicewright.engine import buffers
 from dicewright.engine.buffers import Buffer, Ints, Reals
 from dicewright.solving.bench import Bench
 from dicewright.solving.components import Walker
-from dicewright.solving.graph import CHANCE_SHIFT, COUNTED, ROUNDOFF, TARGET, Graph
+from dicewright.solving.graph import CHANCE_SHIFT, COUNTED, TARGET, Graph
+from dicewright.solving.rounding import ROUNDOFF, product_error, sum_error
 
 CANNOT_OVERFLOW = True
 
 _RESIDUALS, _MEANS, _COUNTED_MEANS = range(3)
-_SPLITTER = 2.0**27 + 1
 _UNDERFLOW = 1e-280
 
 
@@ -41,25 +38,11 @@ def means(bench: Bench, graph: Graph, values: Reals, *, counted: bool = False) -
     return np.asarray(checker.out)
 
 
-def _product_error(a: Any, b: Any) -> Any:
-    """What rounding took from `a * b`."""
-    a_high = a * _SPLITTER - (a * _SPLITTER - a)
-    b_high = b * _SPLITTER - (b * _SPLITTER - b)
-    a_low, b_low = a - a_high, b - b_high
-    return a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low
-
-
-def sum_error(a: float, b: float) -> float:
-    """What rounding took from `a + b`."""
-    from_b = a + b - a
-    return (a - (a + b - from_b)) + (b - from_b)
-
-
 class _Checker(Walker):
     def __init__(self, graph: Graph, nodes: Ints, values: Reals, rewards: Reals, size: int) -> None:
         super().__init__(graph)
         chances, out_of = graph.chances, graph.out_of
-        missing = graph.ways - chances * out_of - _product_error(chances, out_of)
+        missing = graph.ways - chances * out_of - product_error(chances, out_of)
         self.chance_errors: Buffer = (missing / out_of).data
         self.nodes: Buffer = nodes.data
         self.values: Buffer = np.ascontiguousarray(values).data
@@ -88,7 +71,7 @@ class _Checker(Walker):
             edge = self.edges[at]
             if edge & flags == flags:
                 chance, value = self.chances[edge >> CHANCE_SHIFT], self.values[edge & TARGET]
-                error += _product_error(chance, value) + sum_error(total, chance * value)
+                error += product_error(chance, value) + sum_error(total, chance * value)
                 error += self.chance_errors[edge >> CHANCE_SHIFT] * value
                 total += chance * value
         return total + error

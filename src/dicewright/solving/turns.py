@@ -17,6 +17,7 @@ from dicewright.rules.driver import Stateful
 from dicewright.rules.game import NOBODY, Game, fresh_copy
 from dicewright.rules.strategies import Bot
 from dicewright.solving.packing import Packing
+from dicewright.solving.rounding import sum_error
 
 CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
@@ -66,10 +67,11 @@ class Turn(Stateful):
         self.targets, self.counted = buffers.ints(size), buffers.ints(size)
         self.hashes, self.keys = buffers.ints(size), buffers.ints(size * self.packing.width)
         self.ways, self.out_of = buffers.reals(size), buffers.reals(size)
+        self.spilt = buffers.reals(size)  # what adding up rounded ways has lost, as Kahan has it
 
     def bytes_used(self) -> int:
         """The memory that `make_room` took."""
-        return 8 * self.size * (12 + self.packing.width)
+        return 8 * self.size * (13 + self.packing.width)
 
     def clear(self) -> None:
         """Forget the turns played."""
@@ -173,11 +175,13 @@ class Turn(Stateful):
             and self.out_of[twin] == out_of
             and (target != TO_STATE or same_key(self.keys, twin, self.keys, lead, width))
         ):
+            ways += self.spilt[twin]
+            self.spilt[twin] = sum_error(self.ways[twin], ways)
             self.ways[twin] += ways
             return True
         self.recent[slot] = lead
         self.targets[lead], self.counted[lead], self.hashes[lead] = target, counted, hashed
-        self.ways[lead], self.out_of[lead] = ways, out_of
+        self.ways[lead], self.out_of[lead], self.spilt[lead] = ways, out_of, 0.0
         self.leads = lead + 1
         return True
 

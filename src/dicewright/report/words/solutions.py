@@ -11,7 +11,7 @@ from dicewright.report.text import about, bound, count, listed, percentage, shor
 from dicewright.report.words import changes
 from dicewright.report.words.grids import setting
 from dicewright.report.words.method import line_up
-from dicewright.simulation.figures import Figure
+from dicewright.simulation.figures import ExactFigure, Figure
 
 _MOST_SEATS_NAMED = 3
 _MOST_CELLS_NAMED = 8
@@ -76,7 +76,7 @@ def _seats(result: Solution) -> str:
     if len(best) == len(win):
         return f"each seat wins {chance(win[0])}"
     if len(win) == 2:
-        return f"Seat 1 wins {chance(win[0])} and Seat 2 {chance(win[1])}"
+        return f"Seat 1 wins {chance(win[0])} and Seat 2 wins {chance(win[1])}"
     worst = best_seats(result, worst=True)
     return (
         f"{_named(best)} win{'s' * (len(best) == 1)} most, {chance(win[best[0]])}, and "
@@ -216,11 +216,15 @@ def of_method(results: Sequence[Solution]) -> Iterator[str]:
     figures = (f for r in results for f in (*r.win, r.nobody, r.unfinished, r.turns) if f)
     error = max(each.margin for each in figures)
     within = f"within {bound(error)} of the truth" if error else "exact"
-    yield f"Before rounding, the chances and the mean length are {within}."
+    if isinstance(first.nobody, ExactFigure):
+        yield "The fractions are exact."
+    else:
+        yield f"Before rounding, the figures are {within}."
     if first.length_error and first.length:
         yield f"The chance of each length is within {bound(first.length_error)}."
     if len(results) == 1 and first.exploitability is not None:
-        yield f"Exploitability is at most {bound(first.exploitability)}, with payoffs of ±1."
+        most = "at most " * (first.exploitability > 0) + bound(first.exploitability)
+        yield f"Exploitability is {most}, with payoffs of ±1."
     if first.position:
         yield f"The position is {first.position}"
     bots = list(dict.fromkeys(line_up(each.strategies) for each in results if each.had_choices))

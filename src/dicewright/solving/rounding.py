@@ -1,0 +1,22 @@
+"""What floating point loses, found exactly. The methods are Knuth's and Dekker's."""
+
+from typing import Any
+
+CANNOT_OVERFLOW = True
+
+ROUNDOFF = 2.0**-53  # the largest share that one operation can be out by
+_SPLITTER = 2.0**27 + 1
+
+
+def product_error(a: Any, b: Any) -> Any:
+    """What rounding took from `a * b`."""
+    a_high = a * _SPLITTER - (a * _SPLITTER - a)
+    b_high = b * _SPLITTER - (b * _SPLITTER - b)
+    a_low, b_low = a - a_high, b - b_high
+    return a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low
+
+
+def sum_error(a: float, b: float) -> float:
+    """What rounding took from `a + b`."""
+    from_b = a + b - a
+    return (a - (a + b - from_b)) + (b - from_b)
