@@ -1,8 +1,11 @@
-"""What the benchmarks share: ratios taken turn and turn about, and the C peers."""
+"""What the benchmarks share: ratios taken turn and turn about, whole commands, and the C peers."""
 
+import os
 import statistics
 import subprocess
+import sys
 import tempfile
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,10 +36,12 @@ class Measured:
         return f"{self.name:50}{figure:26}{verdict:24}{self.note}".rstrip()
 
 
-def ratios(ours: Callable[[], float], peer: Callable[[], float]) -> tuple[list[float], float]:
+def ratios(
+    ours: Callable[[], float], peer: Callable[[], float], times: int = PAIRS
+) -> tuple[list[float], float]:
     """The peer's seconds over ours, for runs side by side in time; and our median seconds."""
     ours()
-    pairs = [(ours(), peer()) for _ in range(PAIRS)]
+    pairs = [(ours(), peer()) for _ in range(times)]
     return [theirs / own for own, theirs in pairs], statistics.median(own for own, _ in pairs)
 
 
@@ -58,3 +63,18 @@ class CPeer:
         """Its seconds, and its games' mean number of turns."""
         seconds, turns, _ = map(float, process.communicate()[0].split())
         return seconds, turns
+
+
+def run_python(arguments: str, cache: str) -> tuple[float, int]:
+    """The seconds and peak memory, in KiB, of `python` with these arguments."""
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, *arguments.split()],
+        stdout=subprocess.DEVNULL,
+        # Python keeps its bytecode, as it does for any installed package.
+        env=os.environ | {"DICEWRIGHT_CACHE": cache, "PYTHONDONTWRITEBYTECODE": ""},
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    assert process.returncode == 0, arguments
+    return time.perf_counter() - started, usage.ru_maxrss

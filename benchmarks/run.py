@@ -5,10 +5,11 @@ import sys
 import tempfile
 
 import analysis
+import solving
 import speed
 import startup
 
-BENCHMARKS = {"speed": speed, "analysis": analysis, "startup": startup}
+BENCHMARKS = {"speed": speed, "analysis": analysis, "solving": solving, "startup": startup}
 
 for name in sys.argv[1:] or BENCHMARKS:
     # An empty cache, so that no code starts out tuned.

@@ -47,3 +47,8 @@ def side_by_side(game, games, **settings):
         except PlayError as error:
             interpreted = error
         yield compiled, interpreted, kernel.game
+
+
+def holds(figure, truth):
+    """Whether a solved figure's bounds hold a value that is known exactly."""
+    return figure.low <= truth <= figure.high

@@ -173,3 +173,32 @@ def test_ctrl_c_prints_a_partial_result(flags):
         result = json.loads(process.communicate(timeout=60)[0])
     assert (process.returncode, result["partial"]) == (130, True)
     assert 0 < result["games"] < 10**12
+
+
+def test_solve_has_the_promised_keys():
+    result = json.loads(run("solve pig:target=10 --fractions --json").stdout)
+    promised = {"game", "options", "strategies", "states", "seconds", "exploitability"}
+    assert result.keys() >= promised | {"win", "nobody", "unfinished", "turns", "length"}
+    assert result["win"][0].keys() == {"value", "low", "high", "fraction"}
+    assert (result["strategies"], result["exploitability"]) == (["equilibrium"] * 2, 0)
+    plain = json.loads(run("solve pig:target=10 --strategy hold-at --json").stdout)
+    assert (plain["win"][0].keys(), plain["exploitability"]) == ({"value", "low", "high"}, None)
+
+
+def test_solve_writes_its_files_and_its_command_repeats_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    asked = "solve pig:target=40 --at score.seat2=9,total=5 --tolerance 1e-6 --no-length --json"
+    first = json.loads(run(f"{asked} --html a.html --csv a.csv --policy b.csv").stdout)
+    again = json.loads(run(first["command"].removeprefix("dicewright") + " --json").stdout)
+    assert first | {"seconds": 0} == again | {"seconds": 0}
+    page = (tmp_path / "a.html").read_text("utf-8")
+    for title in ("Which move, where?", "One game, turn by turn", "When is the outcome settled?"):
+        assert title in page
+    measures = {line.split(",")[1] for line in (tmp_path / "a.csv").read_text().splitlines()}
+    assert measures >= {"win", "turns", "move", "settled", "could_gain"}
+    assert (tmp_path / "b.csv").read_text().startswith("seat,score.seat1,score.seat2,total,")
+
+
+def test_flags_for_solving_need_an_exact_sweep():
+    assert "Add --exact" in run("sweep lcr players=2,3 --fractions", 2).stderr
+    assert "plays no games" in run("sweep lcr players=2,3 --exact --games 5", 2).stderr

@@ -150,5 +150,5 @@ def _apart(name: str) -> str:
 
 def _merged(name: str, codes: Ints, labels: list[str]) -> Column:
     """A column in which equal labels have one code."""
-    distinct = {label: code for code, label in enumerate(dict.fromkeys(labels))}
+    distinct = {label: code for code, label in enumerate(sorted(set(labels)))}
     return Column(name, np.array([distinct[label] for label in labels])[codes], list(distinct))

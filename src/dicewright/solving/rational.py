@@ -67,7 +67,7 @@ class Fractions:
         graph = self._chain.graph
 
         def finishes(node: int) -> Fraction:
-            return 1 - self._chances[node].get(~graph.unfinished, Fraction(0))
+            return 1 - Fraction(self._chances[node].get(~graph.unfinished, 0))
 
         def counted(node: int) -> Row:
             edges = self._edges(graph, int(graph.first_action[node]))

@@ -1,5 +1,7 @@
 """Drive the sweeps to an answer, with elimination and policy iteration where they are slow."""
 
+import math
+
 import numpy as np
 
 from dicewright.engine.buffers import Ints, Reals
@@ -65,7 +67,7 @@ class Settler:
 
 
 class ChoiceSettler(Settler):
-    """Also finds the `picks`. Where the owners' replies go round in circles, it takes the last."""
+    """Also finds the `picks`. Where replies go round in circles, it keeps those least regretted."""
 
     _sweeper: Chooser
 
@@ -76,14 +78,19 @@ class ChoiceSettler(Settler):
 
     def _settle_stubborn(self, component: int) -> None:
         nodes, picks = self._components.nodes(component), self.picks
-        self._evaluate(component)
         tried: set[int] = set()
+        least_regret, best = math.inf, picks[nodes]
         while len(tried) < _MOST_ROUNDS and (policy := hash(picks[nodes].tobytes())) not in tried:
             tried.add(policy)
+            self._evaluate(component)
+            before = picks[nodes]
             if not self._change(component, IMPROVE):
                 self._break_ties(component)
                 return
-            self._evaluate(component)
+            if self._sweeper.regret < least_regret:
+                least_regret, best = self._sweeper.regret, before
+        picks[nodes] = best
+        self._evaluate(component)
 
     def _break_ties(self, component: int) -> None:
         """Take the first of tied moves, unless that would give another seat cause to change."""

@@ -91,7 +91,7 @@ class Chooser(Sweeper):
         self.component_of: Buffer = components.of.data
         self.picks, self.gets_out = buffers.ints(graph.nodes), buffers.ints(graph.nodes)
         self.worths = buffers.reals(int(graph.moves.max()))
-        self.tie = 1e-12
+        self.tie, self.regret = 1e-12, 0.0
         self.is_choosing = True
 
     def run(self, job: int, stop: int) -> int:
@@ -131,18 +131,22 @@ class Chooser(Sweeper):
         return move
 
     def _improve(self, first: int, last: int) -> int:
-        """Let the last owner who can do better do so. With two, that always comes to an end."""
-        changes = 0
+        """Let the last owner who can do better do so. With two, that always comes to an end.
+
+        `regret` becomes the sum of what every owner stood to gain at each node.
+        """
+        changes, self.regret = 0, 0.0
         for owner in range(self.columns - 1, -1, -1):
+            may_change = not changes
             for at in range(first, last):
                 node = self.order[at]
                 if self.moves[node] > 1 and self.owners[node] == owner:
                     least = self._least_tied(node)
-                    if self.worths[self.picks[node]] < least:
-                        self.picks[node] = self._first_above(least)
-                        changes += 1
-            if changes:
-                break
+                    if (short := least - self.worths[self.picks[node]]) > 0.0:
+                        self.regret += short
+                        if may_change:
+                            self.picks[node] = self._first_above(least)
+                            changes += 1
         return changes
 
     def _break_ties(self, first: int, last: int) -> int:

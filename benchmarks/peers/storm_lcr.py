@@ -57,10 +57,8 @@ def solve(players: int, tolerance: float) -> tuple[float, list[float], float]:
     environment.solver().native().precision = stormpy.Rational(tolerance)
     started = time.perf_counter()
     model = stormpy.build_model(parsed)
-    built = time.perf_counter()
     visits = stormpy.analysis.compute_expected_number_of_visits(model, environment=environment)
     seconds = time.perf_counter() - started
-    print("built", built - started, model.nr_states, model.nr_transitions)
 
     # An ending is visited for ever, so its chance is what flows into it. This is not timed.
     over, matrix = model.labeling.get_states("over"), model.transition_matrix

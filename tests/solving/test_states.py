@@ -1,0 +1,132 @@
+"""Every kind of field survives packing, and the graph does not depend on how it is built."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dicewright import InterpretedWarning, load_game, simulate, solve
+from dicewright.engine.states import Codec
+from dicewright.solving.packing import Packing
+from support import assert_near, figures
+
+WORDS = st.one_of(st.integers(-3, 40), st.integers(-(2**63), 2**63 - 1))
+
+
+@given(st.data())
+def test_rows_survive_any_number_of_widenings(data):
+    codec = Codec(load_game("lcr:players=2"))
+    rows = data.draw(st.lists(st.lists(WORDS, min_size=codec.width, max_size=codec.width)))
+    packing, keys = Packing(codec), np.zeros((0, 1), np.int64)
+    for row in rows:
+        if not packing.pack(row, key := [0] * packing.width, 0):
+            keys = packing.widen(row, keys)
+            key = [0] * packing.width
+            assert packing.pack(row, key, 0)
+        keys = np.vstack([keys, key])
+    for row, key in zip(rows, keys.tolist(), strict=True):
+        packing.unpack(key, 0, found := [0] * codec.width)
+        assert found == row
+
+
+KINDS = """
+    class Suit(Enum):
+        CLUB, HEART = range(2)
+
+    class Bid(NamedTuple):
+        count: int
+        suit: Suit
+
+    class Kinds(Game):
+        players = 2
+        phase: str = "early"
+        bid: Bid | None = None
+        rate: float = 0.5
+        big: int = 0
+        grid: list[list[int]] = per_seat(array(2, 0))
+        flag: bool = False
+
+        def turn(self):
+            face = self.roll(3)
+            move = self.choose([Suit.CLUB, Bid(face, Suit.HEART), "pass"])
+            if isinstance(move, Bid):
+                self.bid, self.phase = move, "late"
+                self.grid[self.seat][face % 2] -= 1
+            elif move == "pass":
+                self.rate, self.flag = -self.rate, not self.flag
+                self.big = (face - 2) * 2**62
+            if self.roll_counts(2, 4)[1] + (self.phase == "late") + (self.big < 0) > 1:
+                self.win(self.seat if self.rate > 0 and self.bid != Bid(2, Suit.HEART) else 0)
+            elif sum(self.grid[0] + self.grid[1]) < -1:
+                self.win(self.left(self.seat))
+"""
+
+
+def test_every_kind_of_field_compiled_and_interpreted(game_from):
+    game = game_from(KINDS)
+    compiled, interpreted = solve(game), solve(game, interpret=True)
+    assert compiled.compiled
+    assert figures(compiled) == figures(interpreted)
+    rows = list(compiled.policy().rows())
+    assert rows == list(interpreted.policy().rows())
+    assert {row[compiled.policy().columns.index("move")] for row in rows} >= {"CLUB", "'pass'"}
+    assert_near(simulate(game, strategy="optimal", seed=1).win[0], compiled.win[0].value)
+    there = solve(game, at="phase=late,bid=Bid(2,heart),rate=-.5,grid.seat2[1]=-1,flag=yes")
+    assert there.position == (
+        "seat=1,phase='late',bid=Bid(2,HEART),rate=-0.5,big=0,grid=[[0,0],[0,-1]],flag=True"
+    )
+    assert figures(solve(game, at=there.position)) == figures(there)
+
+
+def test_fields_that_do_not_compile_are_part_of_the_state(game_from):
+    rules = """
+        class Repeat(Game):
+            players = 2
+            seen: set = set()
+
+            def setup(self):
+                self.log = {"faces": self.seen}
+
+            def turn(self):
+                face = self.roll(self.choose([3, 4]))
+                if face in self.log["faces"]:
+                    self.win(self.left(self.seat))
+                self.seen.add(face)
+    """
+
+    def mover_wins(seen):
+        fresh = ([face for face in range(sides) if face not in seen] for sides in (3, 4))
+        return max(
+            Fraction(sum(1 - mover_wins(seen | {face}) for face in faces), sides)
+            for faces, sides in zip(fresh, (3, 4), strict=True)
+        )
+
+    game, truth = game_from(rules), mover_wins(set())
+    with pytest.warns(InterpretedWarning):
+        result = solve(game, fractions=True)
+    assert result.win[0].fraction == str(truth)
+    with pytest.warns(InterpretedWarning):
+        assert_near(simulate(game, strategy="optimal", seed=1, games=2_000).win[0], truth)
+
+
+def test_a_turn_that_leaves_machine_code_is_interpreted(game_from):
+    rules = """
+        class Huge(Game):
+            players = 1
+            n: int = 0
+
+            def turn(self):
+                self.n += self.roll(2)
+                if self.n > 2:
+                    self.win(0) if 7 ** (7 * self.n) % 5 == 1 else self.draw()
+    """
+    with pytest.warns(InterpretedWarning, match="beyond 64 bits"):
+        result = solve(game_from(rules), fractions=True)
+    assert (result.compiled, result.win[0].fraction) == (False, "3/8")
+
+
+def test_threads_change_nothing():
+    one, three = (solve("lcr:players=5", threads=threads) for threads in (1, 3))
+    assert figures(one) == figures(three)
