@@ -16,6 +16,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+os.environ["COLUMNS"] = "80"  # the manual shows tables at this width
+
 IMPORTS = """\
 import math
 from enum import Enum, IntEnum

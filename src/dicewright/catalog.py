@@ -3,7 +3,8 @@
 import importlib
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+import reprlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -173,7 +174,8 @@ def _settings(options: Mapping[str, Any], items: Items, owner: str) -> dict[str,
 
 def seat_bots(game: Game, strategy: StrategyLike | Sequence[StrategyLike] | None) -> list[Bot]:
     """A bot for each seat. One strategy serves every seat; several take the seats in order."""
-    given = [strategy] if isinstance(strategy, str) or callable(strategy) else list(strategy or ())
+    is_several = isinstance(strategy, Iterable) and not isinstance(strategy, str)
+    given: Any = strategy if is_several else [strategy] * (strategy is not None)
     bots = [_bot(game, each) for each in given] or [game._dw_schema.default_strategy.bot({})]
     if len(bots) not in (1, game.players):
         raise InputError(
@@ -197,5 +199,8 @@ def _bot(game: Game, strategy: StrategyLike) -> Bot:
         items = spelling.split_items(tail)
         return chosen.bot(_settings(chosen.options, items, f"The strategy {chosen.name}"))
     if not hasattr(strategy, "__code__"):
-        raise InputError(f"A strategy is a name or a function of (game, moves), not {strategy!r}.")
+        raise InputError(
+            f"A strategy is a name or a function of (game, moves), not {reprlib.repr(strategy)}. "
+            "For solved play, name 'optimal', 'equilibrium' or 'best-response'."
+        )
     return Strategy.of(strategy).bot({})

@@ -123,3 +123,8 @@ def show(value: object, comma: str = ", ") -> str:
     if isinstance(value, list):
         return f"[{items}]"
     return f"{type(value).__name__ if hasattr(value, '_fields') else ''}({items})"
+
+
+def natural(text: str) -> list[str]:
+    """A key that sorts `rolled 2` before `rolled 10`."""
+    return [part.rjust(20, "0") if part.isdigit() else part for part in re.split(r"(\d+)", text)]

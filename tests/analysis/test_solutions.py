@@ -74,7 +74,7 @@ def test_a_slice_shows_the_policys_own_moves(pig):
     assert shown == listed
     assert set(shown.values()) == {"ROLL", "HOLD"}
     assert pig.policy().map().axes == ("score.seat1", "total")
-    with pytest.raises(InputError, match=r"No choice is ever made with score.seat1=1"):
+    with pytest.raises(InputError, match=r"No choice is made with score.seat1=1"):
         pig.policy().map("score.seat1=1")
     with pytest.raises(InputError, match="no policy"):
         solve("pig:target=10", strategy="hold-at").policy()
@@ -146,3 +146,12 @@ def test_an_interrupted_exact_sweep_keeps_its_cells():
     with pytest.raises(Interrupted) as caught:
         sweep("lcr", players=[2, 3, 4], exact=True, progress=Impatient())
     assert "stopped after 2 of 3 combinations" in str(caught.value.result)
+
+
+def test_one_choice_of_a_turn_can_be_picked_out():
+    result = solve("lcr:wild,players=3", so_far="wild, dot dot", strategy="richest")
+    (choice,) = result.choices
+    assert (choice.so_far, choice.ask) == ("rolled DOT DOT WILD", "Whose chip do you take?")
+    assert "After 'rolled DOT DOT WILD'" in str(result)
+    with pytest.raises(InputError, match="Write it as in 'rolled"):
+        solve("lcr:wild,players=3", so_far="dot dot dot", strategy="richest")

@@ -146,3 +146,71 @@ def test_a_games_own_strategy_keeps_its_name(game_from):
     )
     result = solve(game_from(rules), strategy="optimal", interpret=True)
     assert (result.play, result.unfinished.value) == ("fixed", 1)
+
+
+def test_fractions_tell_apart_moves_that_floats_tie(game_from):
+    rules = """
+        class Hair(Game):
+            players = 1
+            step: int = 0
+
+            def turn(self):
+                if self.step < 8 and self.choose(["stop", "on"]) == "on":
+                    self.step += 1
+                elif self.roll(2) == 1:
+                    self.win(0)
+                elif self.step == 8 and all(self.roll(10) == 1 for _ in range(14)):
+                    self.win(0)
+                else:
+                    self.draw()
+    """
+    game, truth = game_from(rules), Fraction(10**14 + 1, 2 * 10**14)
+    assert solve(game, fractions=True, interpret=True).win[0].fraction == str(truth)
+    assert holds(solve(game, interpret=True).win[0], truth)
+
+
+def test_solved_strategies_allow_for_a_turn_limit_that_bites():
+    """Two figures, to five standard errors."""
+    game, table = "pig:target=30", ["best-response", "hold-at"]
+    for limit in (10, 10**9):
+        exact = solve(game, strategy=table, max_turns=limit if limit == 10 else None)
+        assert_near(
+            simulate(game, strategy=table, max_turns=limit, seed=1).win[0], exact.win[0].value
+        )
+
+
+# For each spot, its owner and its moves. A move goes to its second spot if so many dice of so many
+# sides all show 1, and otherwise to its first. Spot -1 is a win for seat 0, and -2 for seat 1.
+SPOTS = """
+    class Spots(Game):
+        players = 2
+        spot: int = FIRST
+
+        def setup(self):
+            self.pass_to(OWNERS[self.spot])
+
+        def turn(self):
+            usual, rare, dice, sides = self.choose(MOVES[self.spot])
+            to = rare if all(self.roll(sides) == 1 for _ in range(dice)) else usual
+            if to < 0:
+                self.win(-1 - to)
+            else:
+                self.spot = to
+                self.pass_to(OWNERS[to])
+"""
+
+
+def test_a_seat_with_no_chance_still_picks_a_legal_move(game_from):
+    """Elimination leaves such a seat's values a rounding error either side of 0."""
+    table = """
+        FIRST, OWNERS = 5, [1, 1, 0, 1, 1, 0, 0, 0, 0, 0, 0]
+        MOVES = [
+            [(7, -1, 3, 7)], [(3, 1, 1, 3), (1, 2, 1, 3)], [(8, 0, 1, 3)],
+            [(7, -1, 3, 5), (9, -2, 3, 5)], [(10, 4, 1, 5), (1, 5, 1, 3)],
+            [(7, 9, 1, 5), (0, 0, 1, 3)], [(7, 4, 1, 7)], [(7, 5, 1, 5), (7, 6, 1, 7)],
+            [(3, -2, 3, 7)], [(5, 8, 1, 5), (8, -2, 3, 5)], [(4, -2, 3, 7), (6, 0, 1, 3)],
+        ]
+    """
+    result = solve(game_from(table, SPOTS), interpret=True, length=False)
+    assert holds(result.win[0], 1)
+    assert result.converged

@@ -9,7 +9,7 @@ import warnings
 from collections import Counter
 from fractions import Fraction
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import mazes
@@ -44,23 +44,21 @@ def assert_solved(result, truth):
     assert sum(errors) <= result.length_error + 1e-15 <= 1e-9
 
 
-def assert_simulated(game, strategy, truth):
+def assert_simulated(game, strategy, chances, **limit):
     """Under 200 comparisons in all, so right code fails less than once in 5,000 seeds."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RoughPlayWarning)
-        sampled = simulate(game, strategy=strategy, games=GAMES, seed=1, max_turns=TURNS)
-    ends = [sum(each) for each in zip(*truth.by_turn(TURNS), strict=True)]
+        sampled = simulate(game, strategy=strategy, games=GAMES, seed=1, **limit)
     assert sampled.compiled
-    for figure, chance in zip(outcomes(sampled), [*ends, 1 - sum(ends)], strict=True):
+    for figure, chance in zip(outcomes(sampled), chances, strict=True):
         allowed = SIGMAS * math.sqrt(chance * (1 - chance) / GAMES) + (0 < chance < 1) * 5 / GAMES
         assert abs(figure.value - chance) <= allowed
-    return ends
 
 
 def test_generated_games():
     seen = Counter()
 
-    @settings(max_examples=FUZZ or 40, derandomize=not FUZZ)
+    @settings(max_examples=FUZZ or 40, derandomize=not FUZZ, phases=[Phase.generate])
     @given(mazes.mazes(), st.sampled_from(["equilibrium", "best-response", "hesitant"]))
     def check(maze, name):
         game, others = mazes.as_game(maze), range(1, maze.players)
@@ -82,14 +80,19 @@ def test_generated_games():
                 assert gain <= bound <= gain + 1e-9
                 assert gain == 0 or result.play == "equilibrium"
 
-        ends = assert_simulated(game, strategy, truth)
-        if name == "hesitant":
+        if result.play in ("fixed", None):
+            ends = [sum(each) for each in zip(*truth.by_turn(TURNS), strict=True)]
             cut_off = solve(game, strategy=strategy, max_turns=TURNS)
             assert all(map(holds, outcomes(cut_off), [*ends, 1 - sum(ends)]))
+            assert_simulated(game, strategy, [*ends, 1 - sum(ends)], max_turns=TURNS)
+        elif not truth.outcomes()[-1]:  # endless games would take long to simulate
+            assert_simulated(game, strategy, truth.outcomes())
+            seen.update(["solved play simulated"])
         seen.update([result.play, maze.players])
         seen.update(["draws"] * bool(result.nobody.high) + ["traps"] * bool(result.unfinished.high))
 
     check()
+    assert seen["solved play simulated"] >= 5
     assert {"optimal", "equilibrium", "best-response", "fixed", "draws", "traps", 1, 2, 3} <= {
         *seen
     }

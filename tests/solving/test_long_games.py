@@ -113,3 +113,25 @@ def test_more_dice_than_a_float_counts_exactly(game_from):
     ways = sum(math.comb(70, ones) * 2 ** (70 - ones) for ones in range(26, 71))
     assert holds(result.win[0], Fraction(ways, 3**70))
     assert result.win[0].margin < 1e-12
+
+
+def test_a_long_road_to_a_slow_ending(game_from):
+    """Large enough to be swept as one, and slow enough to need elimination."""
+    rules = """
+        class Road(Game):
+            players = 2
+            place: int = 0
+
+            def turn(self):
+                if self.place < 21_000:
+                    self.place += 1
+                elif self.place == 21_000:
+                    self.place += self.roll(100) == 1
+                    self.pass_to(self.seat)
+                elif self.roll(60) == 1:
+                    self.win(self.seat)
+    """
+    result = solve(game_from(rules), length=False)
+    assert holds(result.win[0], Fraction(60, 119))
+    assert holds(result.turns, 21_160)
+    assert result.course().sample[0][0] == pytest.approx(60 / 119)

@@ -1,5 +1,7 @@
 """What cannot be solved is refused, with the cause and the repair."""
 
+import re
+
 import pytest
 
 from dicewright import InputError, RuleError, UnsolvableError, solve, sweep
@@ -69,7 +71,7 @@ def test_an_error_in_the_rules_says_how_to_get_there(game_file, interpret):
     ]
     file, message = refusal(game_file, lines, RuleError, interpret=interpret)
     assert message.startswith(f"{file}, line {line_marked(file)}: ZeroDivisionError")
-    assert message.endswith("Seat 2 that starts from rolls=2, once it has rolled 3.")
+    assert message.endswith("Seat 2 that starts from rolls=2. So far in it: rolled 3.")
 
 
 @pytest.mark.parametrize(
@@ -110,10 +112,34 @@ def test_secrets_need_fixed_strategies(game_file):
         ("lcr", {"at": "seat=0"}, "from 1 to 4"),
         ("lcr", {"at": "seat=1,held=[0,1,1,1]"}, "Seat 1 cannot play"),
         ("lcr:first=random", {"at": "pot=0"}, "leaves seat to chance"),
-        ("pig", {"slice": "score"}, "no field or item 'score'"),
+        ("pig", {"slice": "score"}, "one by one, as in score.seat1"),
         ("pig", {"slice": "total,score.seat1,score.seat2"}, "up to two axes"),
     ],
 )
 def test_bad_requests(game, settings, reason):
     with pytest.raises(InputError, match=reason):
         solve(game, **settings)
+
+
+def test_a_second_name_for_a_fields_list(game_from):
+    rules = """
+        class Alias(Game):
+            players = 2
+            score: list[int] = per_seat(0)
+
+            def turn(self):
+                self.teams = {"all": self.score}
+    """
+    with pytest.raises(RuleError, match=r"Keep a copy instead: list\(self.score\)"):
+        solve(game_from(rules), interpret=True)
+
+
+def test_large_loose_values_count_towards_the_memory_limit(game_file):
+    lines = ["self.rolls += 1", "self.table = dict.fromkeys(range(1000), self.rolls)"]
+    message = refusal(game_file, lines, memory="10MB", interpret=True)[1]
+    assert re.search(r"more than \d{2,3} states", message)
+
+
+def test_a_chance_too_small_for_a_float_is_not_taken_for_none(game_file):
+    lines = ["if all(self.roll(6) == 6 for _ in range(430)):", "    self.win(0)"]
+    assert "cannot be bounded" in refusal(game_file, lines)[1]

@@ -130,3 +130,34 @@ def test_a_turn_that_leaves_machine_code_is_interpreted(game_from):
 def test_threads_change_nothing():
     one, three = (solve("lcr:players=5", threads=threads) for threads in (1, 3))
     assert figures(one) == figures(three)
+
+
+LOOT = """
+    class Gold(NamedTuple):
+        coins: int
+
+    class Skull(NamedTuple):
+        coins: int
+
+    DIE = Die(Gold(1), Gold(1), Gold(2), Skull(1))
+
+    class Loot(Game):
+        players = 1
+
+        def turn(self):
+            face = self.roll(DIE)
+            ranked = self.roll_counts(2, DIE).most_common()
+            guess = self.choose([Gold(1), Skull(1)])
+            is_right = isinstance(guess, Gold) == isinstance(face, Gold)
+            self.win(0) if is_right and ranked[0] == (Gold(1), 2) else self.draw()
+"""
+
+
+@pytest.mark.parametrize("interpret", [False, True])
+def test_faces_and_moves_that_are_equal_but_of_two_kinds(game_from, interpret):
+    game, settings = game_from(LOOT), {"interpret": interpret, "seed": 1}
+    for strategy, truth in (("optimal", "9/16"), ("random", "9/32")):
+        exact = solve(game, strategy=strategy, fractions=True, **settings)
+        assert (exact.win[0].fraction, exact.compiled) == (truth, not interpret)
+        sampled = simulate(game, strategy=strategy, games=4_000, **settings)
+        assert_near(sampled.win[0], Fraction(truth))

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dicewright.analysis.grid import Grid, GridAnswer, Plain
-from dicewright.analysis.solutions import Request, Solution, solve_plan
+from dicewright.analysis.requests import Request
+from dicewright.analysis.solutions import Solution, solve_plan
 from dicewright.progress import Progress, checked
 from dicewright.simulation import commands
 from dicewright.simulation.results import unless_partial

@@ -59,16 +59,16 @@ class SolvedMoves:
             texts = (each.values(some) for each in self._columns)
             yield from zip(*texts, *(each[some].tolist() for each in numbers), strict=True)
 
-    def map(self, wanted: str | None = None) -> Map | None:
+    def map(self, slice: str | None = None) -> Map | None:
         """The moves over one or two fields, as in "score.seat1,total,score.seat2=30"."""
         game = self._play.space.task.game
-        return slices.cut(self._columns, slices.read_slice(game, wanted) if wanted else self._slice)
+        return slices.cut(self._columns, slices.read_slice(game, slice) if slice else self._slice)
 
-    def chart(self, wanted: str | None = None) -> "altair.TopLevelMixin":
+    def chart(self, slice: str | None = None) -> "altair.TopLevelMixin":
         """That map, for Altair."""
         from dicewright.report import policies
 
-        return policies.chart(self.map(wanted))
+        return policies.chart(self.map(slice))
 
     def to_frame(self) -> "pandas.DataFrame":
         """The rows. It needs pandas."""
@@ -150,5 +150,5 @@ def _apart(name: str) -> str:
 
 def _merged(name: str, codes: Ints, labels: list[str]) -> Column:
     """A column in which equal labels have one code."""
-    distinct = {label: code for code, label in enumerate(sorted(set(labels)))}
+    distinct = {label: code for code, label in enumerate(sorted(set(labels), key=spelling.natural))}
     return Column(name, np.array([distinct[label] for label in labels])[codes], list(distinct))

@@ -28,7 +28,8 @@ def read(task: Task, given: str | Mapping[str, object]) -> list[int]:
         raise InputError(f"A position is text such as 'total=12', or a dict, not {given!r}.")
     changes = list(_from_text(task, given) if isinstance(given, str) else _from_dict(task, given))
     names = [target.name if isinstance(target, Item) else target for target, _ in changes]
-    if twice := [name for name in names if names.count(name) > 1]:
+    within = [target.field.name for target, _ in changes if isinstance(target, Item)]
+    if twice := [name for name in names if names.count(name) > 1 or name in within]:
         raise InputError(f"The position gives {twice[0]} twice. Keep one.")
     codec, rows = task.policy.codec, list[list[int]]()
     for count, game in enumerate(narration.setups(task)):

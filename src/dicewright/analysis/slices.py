@@ -1,5 +1,6 @@
 """A slice of a policy: its moves over one or two fields, with the rest held still."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -76,11 +77,13 @@ def read_slice(game: Game, text: str | None) -> Slice:
     axes, held = [], dict[str, int | str]()
     for part in positions.split(text):
         given, equals, value = (each.strip() for each in part.partition("="))
-        names = {name: name for name in ("seat", "so_far", *items)}
-        name = spelling.look_up(given, names, "field or item", game._dw_schema.name)
+        name = _find(game, given, ["seat", "so_far", *items])
         if not equals:
             if name not in items or items[name].type != INT:
-                raise InputError(f"An axis is a field of whole numbers. Hold {name}: {name}=VALUE.")
+                raise InputError(
+                    f"{name} cannot be an axis, which needs a field of whole numbers. It can be "
+                    f"held at a value: {name}=VALUE."
+                )
             axes.append(name)
         elif name in items:
             read = positions.read_value(name, value, items[name].field.kinds)
@@ -95,6 +98,16 @@ def read_slice(game: Game, text: str | None) -> Slice:
     return Slice(tuple(axes), held)
 
 
+def _find(game: Game, given: str, names: list[str]) -> str:
+    if found := spelling.match(given, names):
+        return found
+    if field := spelling.match(given, game._dw_schema.fields):
+        first = next(name for name in names if re.match(rf"{field}[.\[]", name))
+        raise InputError(f"{field} is a list, so name its items one by one, as in {first}.")
+    error = spelling.unknown(given, names, "field or item", game._dw_schema.name)
+    raise InputError(f"{error} Put quotes round a value with commas." if " " in given else error)
+
+
 def cut(columns: Sequence[Column], wanted: Slice) -> Map | None:
     """The slice, filled out with likely axes and values. None if no field can be an axis."""
     *keys, moves = columns
@@ -103,20 +116,29 @@ def cut(columns: Sequence[Column], wanted: Slice) -> Map | None:
     for name, value in held.items():
         column = named[name]
         code = value if column.labels is None else [*column.labels, value].index(value)
-        if not len(rows := rows[column.codes[rows] == code]):
-            said = ",".join(f"{name}={value}" for name, value in held.items())
-            raise InputError(f"No choice is ever made with {said}. Hold other values.")
+        if not (matching := column.codes[rows] == code).any():
+            some = column.values(rows[np.unique(column.codes[rows], return_index=True)[1]])
+            raise InputError(
+                f"No choice is made with {name}={value} in this slice. There are choices from "
+                f"{name}={some[0]!r} to {some[-1]!r}."
+            )
+        rows = rows[matching]
     seat = int(keys[0].codes[rows].min())
     rows, held = rows[keys[0].codes[rows] == seat], {"seat": seat} | held
-    axes = [named[name] for name in wanted.axes] or _likely_axes(keys[1:], rows, seat - 1)
-    if not axes:
+    whole, axes = rows, [named[name] for name in wanted.axes]
+    story = named["so_far"].codes
+    rows = rows[story[rows] == _most_telling(story[rows], moves.codes[rows])]
+    if not (axes := axes or _likely_axes(keys[1:], rows, seat - 1)):
         return None
     # Hold no more than it takes to leave one choice at each point.
-    for column in sorted(keys[1:], key=lambda each: each.name != "so_far"):
+    others = [column for column in keys[1:] if column not in axes]
+    for column in others:
         points = np.stack([axis.codes[rows] for axis in axes], axis=1)
         codes = column.codes[rows]
-        if column not in axes and np.ptp(codes) and len(np.unique(points, axis=0)) < len(rows):
+        if np.ptp(codes) and len(np.unique(points, axis=0)) < len(rows):
             rows = rows[codes == _most_telling(codes, moves.codes[rows])]
+    for column in others:
+        if np.ptp(column.codes[whole]) and not np.ptp(column.codes[rows]):
             (held[column.name],) = column.values(rows[:1])
     steps = tuple(int(np.gcd.reduce(np.diff(np.unique(axis.codes[rows])))) or 1 for axis in axes)
     patches = tuple(_patches(axes, moves, rows, steps[-1]))

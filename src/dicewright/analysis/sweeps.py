@@ -7,8 +7,8 @@ from typing import Any, Literal, overload
 from dicewright.analysis.exact_sweeps import ExactSweep, sweep_exactly
 from dicewright.analysis.feedback import Analysis, measure_whole
 from dicewright.analysis.grid import Axes, Grid, GridAnswer, Plain
-from dicewright.analysis.solutions import Request
-from dicewright.catalog import GameLike
+from dicewright.analysis.requests import Request
+from dicewright.catalog import GameLike, load_game
 from dicewright.errors import InputError
 from dicewright.progress import Stage
 from dicewright.simulation import commands
@@ -54,6 +54,9 @@ def sweep(game: GameLike, /, *axes: Axes, exact: bool = False, **more: Any) -> S
         own = {name: more.pop(name) for name in EXACT_SETTINGS if name in more}
         request = Request.of(own | {"max_turns": more.get("max_turns")})
         return sweep_exactly(Grid(game, axes, more, MOST_CELLS), request, progress)
+    for name in more.keys() & EXACT_SETTINGS:
+        if name not in (game := load_game(game))._dw_options:
+            raise InputError(f"{name} is for solving. Add exact=True, or leave it out.")
     games = DEFAULT_GAMES if more.get("games") is None else more["games"]
     grid, runner = Grid(game, axes, more | {"games": games}, MOST_CELLS), Runner(progress)
     total = grid.base.games * len(grid.points)

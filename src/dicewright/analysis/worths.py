@@ -1,11 +1,14 @@
 """What each move is worth to the seat that may make it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from dicewright import spelling
 from dicewright.engine.states import CLOCK, SEAT
+from dicewright.errors import InputError
 from dicewright.simulation import figures
 from dicewright.simulation.figures import Figure
 from dicewright.solving import narration, plays, residuals
@@ -19,7 +22,7 @@ from dicewright.solving.turns import ON_TRIAL
 
 @dataclass(frozen=True)
 class MoveWorth:
-    """The mover's chance of winning if it makes this move."""
+    """The mover's chance with this move, and whether no other is known to be better."""
 
     move: str
     win: Figure
@@ -31,6 +34,7 @@ class Choice:
     """One choice that a turn may come to, after the rolls and moves in `so_far`."""
 
     so_far: str
+    ask: str
     moves: tuple[MoveWorth, ...]
 
 
@@ -62,11 +66,32 @@ def at_root(
     asked = narration.questions(space, graph.root)
 
     def moves(node: int, names: tuple[str, ...]) -> Iterator[MoveWorth]:
-        for move, name in enumerate(names):
-            action = int(graph.first_action[node]) + move
-            win = figures.bounded(*worths.at(action), 1.0)
-            win = figures.exactly(exact.worth(action, seat)) if exact else win
-            yield MoveWorth(name, win, bool(move == play.picks[node]))
+        actions = range(first := int(graph.first_action[node]), first + len(names))
+        wins = [figures.bounded(*worths.at(action), 1.0) for action in actions]
+        are_best = [win.high >= max(each.low for each in wins) for win in wins]
+        if exact:
+            known = [exact.worth(action, seat) for action in actions]
+            wins, are_best = [*map(figures.exactly, known)], [each == max(known) for each in known]
+        return map(MoveWorth, names, wins, are_best)
 
-    pairs = ((space.choices[at], asked[space.fingerprints[at]]) for at in own)
-    return tuple(Choice(each.so_far, tuple(moves(node, each.moves))) for node, each in pairs)
+    pairs = [(space.choices[at], asked[space.fingerprints[at]]) for at in own]
+    pairs.sort(key=lambda pair: spelling.natural(pair[1].so_far))
+    return tuple(Choice(q.so_far, q.ask, tuple(moves(node, q.moves))) for node, q in pairs)
+
+
+def after(choices: tuple[Choice, ...], so_far: str) -> tuple[Choice, ...]:
+    """The choice that follows these faces and moves, in this order or failing that in any."""
+    wanted = _words(so_far)
+    for arrange in (list, sorted):
+        if found := tuple(c for c in choices if arrange(_words(c.so_far)) == arrange(wanted)):
+            return found
+    known = [each.so_far for each in choices if each.so_far]
+    hint = f"Write it as in {known[0]!r}, or leave it out to see them all."
+    raise InputError(
+        f"No choice of this turn follows {so_far!r}. {hint if known else 'Leave it out.'}"
+    )
+
+
+def _words(story: str) -> list[str]:
+    words = re.findall(r"-?[\w.]+", story.casefold())
+    return [word for word in words if word not in ("rolled", "chose")]

@@ -11,7 +11,7 @@ from typing import Any
 import typer
 
 from dicewright import catalog, files, spelling, starter
-from dicewright.analysis import sweeps
+from dicewright.analysis import solutions, sweeps
 from dicewright.analysis.solutions import Solution
 from dicewright.checking import checks
 from dicewright.cli.terminal import FAILED, REFUSED, Terminal
@@ -94,6 +94,18 @@ def sweep(words: list[str], flags: Mapping[str, Any]) -> None:
         with Terminal().guarding():
             raise InputError(f"--{next(iter(own))} is for solving. Add --exact, or leave it out.")
     answer(sweeps.sweep, words, flags, exact=flags["exact"], **own)
+
+
+def solve(game: str, flags: Mapping[str, Any]) -> None:
+    """`solve`. A position or a slice may be given in several parts."""
+    with Terminal().guarding():
+        if flags["cut"] and not (flags["html"] or flags["chart"]):
+            raise InputError("--slice chooses a chart. Add --html FILE or --chart policy=FILE.svg.")
+        if flags["policy"] is not None:
+            outputs.format_of(Path(flags["policy"]), ("csv",))
+    own = {name: flags[name] for name in ("so_far", "fractions", "tolerance", "length", "memory")}
+    at, cut = (",".join(flags[name]) if flags[name] else None for name in ("at", "cut"))
+    answer(solutions.solve, [game], flags, **own, at=at, slice=cut)
 
 
 def answer(

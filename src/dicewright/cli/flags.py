@@ -70,7 +70,7 @@ class Hinting(TyperCommand):
             return super().parse_args(ctx, args)
         except Exception as error:
             message = getattr(error, "message", "")
-            is_flag = hasattr(error, "option_name")
+            is_flag = hasattr(error, "option_name") and not getattr(error, "possibilities", None)
             if is_flag or ("extra argument" in message and "=" in message):
                 name = getattr(error, "option_name", "OPTION").lstrip("-")
                 error.message = (  # type: ignore[attr-defined]

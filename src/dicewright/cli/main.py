@@ -242,10 +242,16 @@ def solve(
         ),
     ] = None,
     at: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
             metavar="POSITION",
             help="Start here, and weigh each move: 'seat=2,score=[40,75],total=12'.",
+        ),
+    ] = None,
+    so_far: Annotated[
+        str | None,
+        typer.Option(
+            metavar="EVENTS", help="Weigh only the choice after these rolls and moves: '6 3'."
         ),
     ] = None,
     fractions: Fractions = False,
@@ -257,7 +263,7 @@ def solve(
         Path | None, typer.Option(metavar="FILE", help="Also write every solved move, as CSV.")
     ] = None,
     cut: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
             "--slice",
             metavar="FIELDS",
@@ -282,8 +288,7 @@ def solve(
     """What is the exact answer, and what is the best play?"""
     from dicewright.cli import actions
 
-    own = {"at": at, "fractions": fractions, "tolerance": tolerance, "length": length}
-    actions.answer(dicewright.solve, [game], context.params, **own, slice=cut, memory=memory)
+    actions.solve(game, context.params)
 
 
 def main() -> None:

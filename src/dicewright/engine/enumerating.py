@@ -24,6 +24,7 @@ CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
 MOST_QUESTIONS = 2_000
 _LARGEST_EXACT = 2.0**53
+_LEAST_CHANCE = 1e-290  # what can happen must not come to look impossible
 
 
 class EndlessPath(BaseException):
@@ -71,9 +72,8 @@ class Enumerator(Driver):
 
     def roll(self, game: Game, die: AnyDie, seen_by: int | None) -> int:
         self.had_secrets |= seen_by is not None
-        outcome = self._ask(die._outcomes())
-        self._weigh(die._ways_of_outcome(outcome), 1, die._sides())
-        side = die._side_of_outcome(outcome)
+        side, ways = die._outcome(self._ask(die._outcomes(False)), False)
+        self._weigh(ways, 1, die._sides())
         if self.is_noting and game._dw_role == RULES:
             self.guide.note_roll(game, die, side)
             self.story = fold(self.story, digest(die._face(side)))
@@ -85,11 +85,12 @@ class Enumerator(Driver):
         outcome = alike = 0
         # The dice come in rising order, and each handful stands for all of its orders.
         for rolled in range(1, dice + 1):
-            step = self._ask(die._outcomes() - outcome)
+            step = self._ask(die._outcomes(True) - outcome)
             outcome += step
             alike = 1 if step else alike + 1
-            self._weigh(die._ways_of_outcome(outcome) * rolled, alike, die._sides())
-            counts[die._place_of_side(die._side_of_outcome(outcome))] += 1
+            side, ways = die._outcome(outcome, True)
+            self._weigh(ways * rolled, alike, die._sides())
+            counts[die._place_of_side(side)] += 1
         if self.is_noting and game._dw_role == RULES:
             self.guide.note_counts(game, counts)
             for place, count in enumerate(counts):
@@ -147,6 +148,6 @@ class Enumerator(Driver):
         self.ways = more / shared_by
         self.out_of *= out_of
         if more >= _LARGEST_EXACT or self.out_of >= _LARGEST_EXACT:
-            self.ways /= self.out_of
+            self.ways = max(self.ways / self.out_of, _LEAST_CHANCE)
             self.out_of = 1.0
             self.is_rounded = True

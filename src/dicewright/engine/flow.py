@@ -24,6 +24,7 @@ def start(game: Game) -> None:
     game._dw_asking = ""
     game._dw_driver.before_setup(game)
     game.setup()
+    game._dw_counted = False
     if not game._dw_over:
         _hand_on(game, game.players - 1)
 
@@ -31,10 +32,11 @@ def start(game: Game) -> None:
 def take_turn(game: Game) -> int:
     """Play one turn and pass the dice. Returns how many places to the left they went."""
     begin_step(game)
+    game._dw_driver.before_turn(game)
     game._dw_next_seat = NOBODY
     game._dw_counted = True
     game._dw_round_ended = False
-    game._dw_driver.before_turn(game)
+    game._dw_asking = ""
     game.turn()
     return 0 if game._dw_over else _hand_on(game, game._dw_seat)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from dicewright.engine.policy import Guide, Policy
 from dicewright.engine.sampling import Sampler
+from dicewright.engine.states import CLOCK
 from dicewright.rules.die import AnyDie, Counts
 from dicewright.rules.game import Game
 from dicewright.rules.moves import Moves
@@ -17,15 +18,16 @@ class GuidedSampler(Sampler):
 
     def __init__(self, seed: int, bots: Sequence[Bot], policy: Policy) -> None:
         super().__init__(seed, bots)
-        self.codec = policy.codec
+        self.codec, self.has_clock = policy.codec, policy.has_clock
         self.guide = Guide(policy)
         self.row = array("q", [0] * self.codec.width)
 
     def before_setup(self, game: Game) -> None:
-        self.guide.trail = 0
+        self.guide.trail = self.row[CLOCK] = 0
 
     def before_turn(self, game: Game) -> None:
         self.codec.save(game, self.row)
+        self.row[CLOCK] += self.has_clock and game._dw_counted
         self.guide.begin(self.row)
 
     def roll(self, game: Game, die: AnyDie, seen_by: int | None) -> int:

@@ -4,7 +4,7 @@ A choice is known by a fingerprint of the state at which its turn began, and of 
 since. Solving checks that no two of a game's choices share one.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -30,11 +30,12 @@ class Policy:
     codec: Codec
     fingerprints: Ints  # rising, read without a sign
     picks: Ints
+    has_clock: bool  # whether the moves depend on the turns played, as under a turn limit
 
     @classmethod
-    def empty(cls, game: Game) -> "Policy":
+    def empty(cls, game: Game, has_clock: bool) -> "Policy":
         """A policy that knows no choice yet."""
-        return cls(Codec(game), np.zeros(0, np.int64), np.zeros(0, np.int64))
+        return cls(Codec(game), np.zeros(0, np.int64), np.zeros(0, np.int64), has_clock)
 
     def extended(self, fingerprints: Ints, picks: Ints) -> "Policy":
         """This policy with more choices, which override those that it has."""
@@ -45,7 +46,7 @@ class Policy:
             )
         both = np.concatenate([fingerprints, self.fingerprints])
         _, kept = np.unique(both.view(np.uint64), return_index=True)
-        return Policy(self.codec, both[kept], np.concatenate([picks, self.picks])[kept])
+        return replace(self, fingerprints=both[kept], picks=np.append(picks, self.picks)[kept])
 
 
 class Guide(Stateful):
@@ -71,7 +72,7 @@ class Guide(Stateful):
     def note_roll(self, game: Game, die: AnyDie, side: int) -> None:
         """A bot's own rolls are no part of the game."""
         if game._dw_role == RULES:
-            self.trail = fold(self.trail, die._place_of_side(side))
+            self.trail = fold(self.trail, die._first_like(side))
 
     def note_counts(self, game: Game, counts: Counts) -> None:
         """Likewise."""

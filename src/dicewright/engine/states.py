@@ -13,6 +13,7 @@ from dicewright.engine.lowering.image import Image
 from dicewright.engine.lowering.layout import kinds_type
 from dicewright.engine.lowering.types import INT, Type
 from dicewright.engine.primitives import copy_fields_in, copy_fields_out, is_compiled
+from dicewright.errors import RuleError
 from dicewright.rules import state
 from dicewright.rules.driver import Stateful
 from dicewright.rules.fields import PLAYERS, Field
@@ -24,6 +25,7 @@ CANNOT_OVERFLOW = True
 # whatever the game keeps outside its fields. The fields' words follow.
 SEAT, CLOCK, LOOSE, FIELDS = range(4)
 BEFORE_SETUP = -1  # in place of a seat
+_BYTES_A_PART = 60
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class Codec(Stateful):
         self._image = Image(game)
         self._loose: list[dict[str, Any]] = [{}]
         self._numbers: dict[object, int] = {_frozen({}): 0}
+        self.loose_bytes = 0
         self._sizes = game._dw_sizes
         self.items: list[Item] = []
         self.width = FIELDS
@@ -116,8 +119,10 @@ class Codec(Stateful):
             for offset, word in enumerate(words):
                 row[item.at + offset] = word
         loose = {name: attributes[name] for name in _loose_names(game)}
-        number = self._numbers.setdefault(_frozen(loose), len(self._loose)) if loose else 0
+        frozen = _frozen(loose)
+        number = self._numbers.setdefault(frozen, len(self._loose))
         if number == len(self._loose):
+            self.loose_bytes += _BYTES_A_PART * _parts(frozen)
             self._loose.append(copy.deepcopy(loose, {id(game): _THE_GAME}))
         row[LOOSE] = number
 
@@ -152,6 +157,10 @@ def _nested(items: Iterator[Any], sizes: Sequence[int]) -> Any:
     return [_nested(items, sizes[1:]) for _ in range(sizes[0])] if sizes else next(items)
 
 
+def _parts(frozen: object) -> int:
+    return 1 + sum(map(_parts, frozen)) if isinstance(frozen, tuple) else 1
+
+
 def _frozen(value: Any, met: dict[int, tuple[int, object]] | None = None) -> object:
     """Something equal for two values only if no rules could tell them apart."""
     met = {} if met is None else met
@@ -159,6 +168,12 @@ def _frozen(value: Any, met: dict[int, tuple[int, object]] | None = None) -> obj
         return type(value), value
     if isinstance(value, Game | type) or callable(value):
         return None if isinstance(value, Game) else value
+    if isinstance(value, state.FieldList):
+        name = value._field.name
+        raise RuleError(
+            f"The game keeps a second name for the list in its field {name}, which cannot be "
+            f"saved as part of a position. Keep a copy instead: list(self.{name})."
+        )
     if not isinstance(value, tuple | frozenset):
         if id(value) in met:  # a second name for one object
             return met[id(value)][0]

@@ -47,17 +47,17 @@ def of_solution(result: Solution) -> Iterator[Table]:
 
 
 def _of_choices(result: Solution, fractions: list[str]) -> Table:
-    has_story = any(choice.so_far for choice in result.choices)
+    has_story = any(choice.so_far or choice.ask for choice in result.choices)
     groups: list[list[Row]] = []
     for choice in result.choices:
         if sum(map(len, groups)) >= _MOST_MOVES:
-            rest = f"{count(len(result.choices) - len(groups), 'more choice')}: see --json"
+            rest = f"{count(len(result.choices) - len(groups), 'more choice')}: use --so-far"
             groups.append([[*[""] * has_story, "", Entry("", rest), *[""] * len(fractions), ""]])
             break
         groups.append(
             [
                 [
-                    *[choice.so_far * (not place)] * has_story,
+                    *[Entry(choice.so_far * (place == 0), choice.ask * (place == 1))] * has_story,
                     each.move,
                     *_entries(each.win, result.tolerance),
                     Entry("best" * each.is_best, tone="met"),

@@ -57,10 +57,8 @@ def in_notebook(result: Answer) -> str:
 def format_of(path: Path, allowed: tuple[str, ...] = FORMATS) -> str:
     """The format that a file's name asks for."""
     if (wanted := path.suffix.lower().removeprefix(".")) not in allowed:
-        endings = ", ".join(f".{each}" for each in allowed)
-        raise InputError(
-            f"Cannot tell what to write to {path}. End its name with one of {endings}."
-        )
+        endings = "one of " * (len(allowed) > 1) + ", ".join(f".{each}" for each in allowed)
+        raise InputError(f"Cannot tell what to write to {path}. End its name with {endings}.")
     return wanted
 
 

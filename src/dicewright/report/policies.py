@@ -11,7 +11,7 @@ from dicewright import files
 from dicewright.analysis.policies import SolvedMoves
 from dicewright.analysis.slices import Map
 from dicewright.errors import InputError
-from dicewright.report import rows
+from dicewright.report import outputs, rows
 
 if TYPE_CHECKING:
     import altair
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 def save(policy: SolvedMoves, path: str | os.PathLike[str]) -> None:
     """Write the rows as a file that a spreadsheet reads as data alone."""
+    outputs.format_of(Path(path), ("csv",))
     files.require_writable(Path(path))
     inert = functools.cache(rows.inert)
     writer = csv.writer(text := io.StringIO())

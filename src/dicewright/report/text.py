@@ -81,9 +81,8 @@ def exact(figure: Figure, tolerance: float) -> Entry:
     if figure.margin > tolerance:
         decimals = min(decimals, -math.floor(math.log10(figure.margin)))
         return Entry(f"{figure.value:,.{max(decimals, 0)}f}", f" ± {bound(figure.margin)}")
-    if 0 < figure.high < 10.0**-decimals:
-        is_known = figure.value > 100 * figure.margin
-        return Entry(f"{figure.value:.1e}" if is_known else f"under {bound(figure.high)}")
+    if 100 * figure.margin < figure.value < 10.0**-decimals:
+        return Entry(f"{figure.value:.1e}")
     return Entry(f"{figure.value:,.{max(decimals, 0)}f}")
 
 

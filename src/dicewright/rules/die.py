@@ -1,7 +1,7 @@
 """Dice, and what a handful of them shows."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Generic, Protocol, TypeVar, overload
@@ -22,8 +22,9 @@ class Die(Generic[F]):
     _faces: list[F]
     _distinct: list[F]
     _places: list[int]  # for each side, where its face stands in `_distinct`
-    _shown: list[int]  # a side for each face that the die has
-    _ways: list[int]  # how many sides show each of those
+    _firsts: list[int]  # for each side, the first with the very same face
+    _rolled: list[tuple[int, int]]  # each such first side, and how many there are like it
+    _counted: list[tuple[int, int]]  # likewise, for faces that are equal
 
     @overload
     def __init__(self, faces: list[F] | range, /) -> None: ...
@@ -47,8 +48,9 @@ class Die(Generic[F]):
             _faces=list(faces),
             _distinct=distinct,
             _places=[places[face] for face in faces],
-            _shown=list({face: side for side, face in enumerate(faces)}.values()),
-            _ways=list(Counter(faces).values()),
+            _firsts=_firsts(map(_with_classes, faces)),
+            _rolled=list(Counter(_firsts(map(_with_classes, faces))).items()),
+            _counted=list(Counter(_firsts(faces)).items()),
         )
 
     @property
@@ -85,16 +87,26 @@ class Die(Generic[F]):
     def _place_of_face(self, face: object) -> int:
         return find(self._distinct, face)
 
-    # To try every roll, a driver goes through the die's outcomes: one for each face that it has.
+    # To try every roll, a driver goes through the outcomes: each a side, and its number of ways.
+    # Counting cannot tell equal faces apart, such as Gold(1) and Skull(1), but `roll` can.
 
-    def _outcomes(self) -> int:
-        return len(self._shown)
+    def _outcomes(self, is_counting: bool) -> int:
+        return len(self._counted) if is_counting else len(self._rolled)
 
-    def _side_of_outcome(self, outcome: int) -> int:
-        return self._shown[outcome]
+    def _outcome(self, number: int, is_counting: bool) -> tuple[int, int]:
+        return self._counted[number] if is_counting else self._rolled[number]
 
-    def _ways_of_outcome(self, outcome: int) -> int:
-        return self._ways[outcome]
+    def _first_like(self, side: int) -> int:
+        return self._firsts[side]
+
+
+def _with_classes(face: object) -> object:
+    return type(face), tuple(map(_with_classes, face)) if isinstance(face, tuple) else face
+
+
+def _firsts(faces: Iterable[object]) -> list[int]:
+    met: dict[object, int] = {}
+    return [met.setdefault(face, side) for side, face in enumerate(faces)]
 
 
 @dataclass(frozen=True)
@@ -121,14 +133,14 @@ class Numbered:
     def _place_of_face(self, face: object) -> int:
         return face - 1 if isinstance(face, int) and 1 <= face <= self.sides else -1
 
-    def _outcomes(self) -> int:
+    def _outcomes(self, is_counting: bool) -> int:
         return self.sides
 
-    def _side_of_outcome(self, outcome: int) -> int:
-        return outcome
+    def _outcome(self, number: int, is_counting: bool) -> tuple[int, int]:
+        return number, 1
 
-    def _ways_of_outcome(self, outcome: int) -> int:
-        return 1
+    def _first_like(self, side: int) -> int:
+        return side
 
 
 AnyDie = Die[Any] | Numbered
@@ -186,6 +198,19 @@ class FaceCounts(Mapping[F, int]):
     def items(self) -> list[tuple[F, int]]:  # type: ignore[override]
         """Each face shown, with its count."""
         return [(face, self[face]) for face in self]
+
+    def elements(self) -> list[F]:
+        """A face for each die."""
+        return [face for face in self for _ in range(self[face])]
+
+    def total(self) -> int:
+        """How many dice there are."""
+        return sum(self._counts)
+
+    def most_common(self, n: int | None = None) -> list[tuple[F, int]]:
+        """The `n` faces that most dice show, or all, with their counts."""
+        ranked = sorted(self.items(), key=lambda pair: -pair[1])
+        return ranked if n is None else ranked[: max(n, 0)]
 
     def __repr__(self) -> str:
         return repr(dict(self.items()))

@@ -22,7 +22,7 @@ class Driver(Stateful):
         """A game is about to be set up."""
 
     def before_turn(self, game: Any) -> None:
-        """A turn is about to be played."""
+        """A turn is about to be played. The game still says whether the last one counted."""
 
     def roll(self, game: Any, die: AnyDie, seen_by: int | None) -> int:
         """The side that comes up, from 0."""

@@ -81,7 +81,7 @@ class Game(Stateful):
 
     @property
     def asking(self) -> str:
-        """The `ask` of the latest `choose`."""
+        """The `ask` of this turn's latest `choose`."""
         return self._dw_asking
 
     def left(self, seat: int) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from dicewright.rules.primitives import FILTER, act_as, find
+from dicewright.rules.primitives import FILTER, act_as, find, same_class
 
 M = TypeVar("M")
 
@@ -20,9 +20,18 @@ class Moves(Sequence[M]):
     def _allows(self, move: M) -> bool:
         return self._where is None or bool(act_as(self._game, FILTER, self._where, move))
 
+    def _find(self, move: object) -> int:
+        """Moves of two kinds may be equal, as Bid(2) and Call(2) are. Each finds its own kind."""
+        first = find(self._candidates, move)
+        if first >= 0 and not same_class(self._candidates[first], move):
+            for place in range(first + 1, len(self._candidates)):
+                if same_class(self._candidates[place], move) and self._candidates[place] == move:
+                    return place
+        return first
+
     def _place(self, move: object) -> int:
         """Where a legal move stands among the candidates; -1 for any other."""
-        place = find(self._candidates, move)
+        place = self._find(move)
         return place if place >= 0 and self._allows(self._candidates[place]) else -1
 
     def _distinct(self) -> list[M]:
@@ -30,7 +39,7 @@ class Moves(Sequence[M]):
         return [
             move
             for place, move in enumerate(self._candidates)
-            if find(self._candidates, move) == place and self._allows(move)
+            if self._find(move) == place and self._allows(move)
         ]
 
     def __contains__(self, move: object) -> bool:

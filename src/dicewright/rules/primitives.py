@@ -26,3 +26,8 @@ def find(items: Sequence[object], wanted: object) -> int:
         return items.index(wanted)
     except ValueError:
         return -1
+
+
+def same_class(a: object, b: object) -> bool:
+    """Compiled, this is known without looking at the values."""
+    return type(a) is type(b)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicewright.engine import buffers
-from dicewright.engine.buffers import Buffer, Ints
-from dicewright.rules.driver import Stateful
+from dicewright.engine.buffers import Ints
 from dicewright.solving.bench import Bench
-from dicewright.solving.graph import TARGET, Graph
+from dicewright.solving.graph import TARGET, Graph, Walker
 
 CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
@@ -46,18 +45,6 @@ def find(bench: Bench, graph: Graph, *, everywhere: bool = False) -> Components:
     return Components(
         np.asarray(search.order)[: starts[-1]], starts, of, np.asarray(search.is_closed)[:count]
     )
-
-
-class Walker(Stateful):
-    """Compiled code that reads a graph."""
-
-    def __init__(self, graph: Graph) -> None:
-        self.root = graph.root
-        self.first_action: Buffer = graph.first_action.data
-        self.moves: Buffer = graph.moves.data
-        self.bounds: Buffer = graph.bounds.data
-        self.edges: Buffer = graph.edges.data
-        self.chances: Buffer = graph.chances.data
 
 
 class _Search(Walker):

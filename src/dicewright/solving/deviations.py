@@ -12,8 +12,8 @@ from dicewright.engine import buffers
 from dicewright.engine.buffers import Ints, Reals
 from dicewright.solving import components, residuals
 from dicewright.solving.bench import Bench
-from dicewright.solving.components import Components, Walker
-from dicewright.solving.graph import TARGET, Graph
+from dicewright.solving.components import Components
+from dicewright.solving.graph import TARGET, Graph, Walker
 from dicewright.solving.settling import ChoiceSettler
 from dicewright.solving.sweeping import Chooser
 

@@ -16,7 +16,8 @@ def solve(graph: Graph, nodes: Ints, actions: Ints, values: Reals, rewards: Real
     from scipy.sparse import csgraph, linalg
 
     rising = np.argsort(nodes)
-    nodes, size = nodes[rising], len(nodes)
+    rising = rising[graph.moves[nodes[rising]] > 0]
+    nodes, size = nodes[rising], len(rising)
     edges, rows = graph.edges_from(actions[rising])
     moving = edges & TARGET != nodes[rows]
     edges, rows = edges[moving], rows[moving]
@@ -38,14 +39,18 @@ def solve(graph: Graph, nodes: Ints, actions: Ints, values: Reals, rewards: Real
     # Summing the chances of leaving, not taking that of staying from 1, keeps small ones exact.
     matrix = sparse.diags_array(np.bincount(rows, chances, size), dtype=float) - within
     kept = np.flatnonzero(gets_out)
+
+    def factor_and_solve() -> Reals:
+        # SciPy leaks factors that one thread makes and another frees.
+        solution: Reals = linalg.splu(matrix.tocsr()[kept][:, kept].tocsc()).solve(known[kept])
+        return solution
+
+    try:
+        solution = pool.in_background(factor_and_solve) if len(kept) else known[kept]
+    except (RuntimeError, MemoryError):  # singular to working precision, or too large
+        return False
+    if not np.isfinite(solution).all():
+        return False
     values[nodes] = 0.0
-    if len(kept):
-        try:
-            factors = pool.in_background(lambda: linalg.splu(matrix.tocsr()[kept][:, kept].tocsc()))
-        except (RuntimeError, MemoryError):  # singular to working precision, or too large
-            return False
-        solution = factors.solve(known[kept])
-        if not np.isfinite(solution).all():
-            return False
-        values[nodes[kept]] = solution
+    values[nodes[kept]] = solution.clip(min=0.0) if known.min() >= 0 else solution
     return True

@@ -29,13 +29,12 @@ from dicewright.solving.turns import (
 )
 
 # Slices of work, in paths, are short enough for progress, Ctrl-C and the memory limit.
-_SLICE, _INTERPRETED_SLICE = 50_000, 1_000
+_SLICE, _INTERPRETED_SLICE = 50_000, 300
 _MOST_INTERPRETED_PATHS = 500_000
 _BATCH_EDGES = 40_000
 _MOST_THREADS = 8  # more would only wait for the one that stores
-_TUNE_AFTER_STATES = 200_000
+_TUNE_AFTER_STATES, _WARN_AFTER_STATES = 200_000, 3_000_000
 _WORDS_TO_SOLVE_A_NODE, _MORE_WITH_CHOICES = 14, 8
-_BYTES_A_LOOSE_STATE = 2_000
 
 
 def explore(bench: Bench, task: Task) -> Space:
@@ -78,7 +77,7 @@ class _Search:
                     error.problem, "The rules run interpreted, which is far slower."
                 )
         self._is_compiled = self._machine is not None
-        self._is_tuned = self._is_smooth = False
+        self._is_tuned = self._has_warned = self._is_smooth = False
         self._crew: list[tuple[Explorer, Machine]] = []
         self._pool: pool.Pool[None] = pool.Pool([])
         self._rehash()
@@ -179,6 +178,9 @@ class _Search:
             raise refusals.secrets(self._task)
         if self._bytes_needed() > self._bench.memory or store.nodes > TARGET // 2:
             raise self.too_large()
+        if store.states > _WARN_AFTER_STATES and not self._has_warned:
+            self._has_warned, keys = True, store.all_keys()[store.root + 1 :]
+            refusals.warn_of_growth(self._task, self._bench.memory, store.packing, keys)
         self._bench.report(f"{store.states:,} states so far")
         if store.states > _TUNE_AFTER_STATES and self._machine and not self._is_tuned:
             self._is_tuned, lowered = True, self._machine.program
@@ -202,7 +204,7 @@ class _Search:
         each += len(self._task.open_seats) + _MORE_WITH_CHOICES if store.choice_count else 0
         words = store.nodes * each + store.actions + store.edge_count + 4 * store.chance_count
         words += CHOICE_COLUMNS * store.choice_count
-        return 8 * words + _BYTES_A_LOOSE_STATE * codec.count_loose()
+        return 8 * words + codec.loose_bytes
 
     def too_large(self) -> Exception:
         """Why the search stops."""

@@ -69,6 +69,8 @@ def _figures(
             chances[outcome] = chain.chance_of(outcome, aim / 2).at(graph.root)
         else:
             chances[outcome] = Bounded(float(pushed.chances[outcome]), pushed.lost)
+    whole, slack = (math.fsum(each) for each in zip(*chances, strict=True))
+    assert abs(whole - 1) <= slack + graph.root * ROUNDOFF, "the chances do not add up to 1"
     if outcomes == [graph.unfinished]:
         return chances, None
     if graph.unfinished not in outcomes and pushed.turns.error <= tolerance:

@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dicewright.engine.buffers import Ints, Reals
+from dicewright.engine.buffers import Buffer, Ints, Reals
+from dicewright.rules.driver import Stateful
 
 # An edge is one word: its target, whether taking it ends a counted turn, and its chance's number.
 TARGET = (1 << 31) - 1
@@ -107,6 +108,18 @@ class Graph:
         return replace(
             whole, first_action=whole.first_action[: len(kept)], moves=whole.moves[: len(kept)]
         )
+
+
+class Walker(Stateful):
+    """Compiled code that reads a graph."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.root = graph.root
+        self.first_action: Buffer = graph.first_action.data
+        self.moves: Buffer = graph.moves.data
+        self.bounds: Buffer = graph.bounds.data
+        self.edges: Buffer = graph.edges.data
+        self.chances: Buffer = graph.chances.data
 
 
 def _spread(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:

@@ -33,9 +33,10 @@ SPLIT_THE_TURN = (
 
 @dataclass(frozen=True)
 class Question:
-    """An open choice: what has happened in the turn so far, and the moves."""
+    """An open choice: what has happened in the turn so far, what is asked, and the moves."""
 
     so_far: str
+    ask: str
     moves: tuple[str, ...]
 
 
@@ -69,7 +70,7 @@ class Narrator(Enumerator):
     def choose(self, game: Game, moves: Moves[Any]) -> object:
         if self.is_noting and self.asked == self.base:
             names = tuple(map(show, moves._distinct()))
-            self.questions[self.guide.trail] = Question(", ".join(self.events), names)
+            self.questions[self.guide.trail] = Question(", ".join(self.events), game.asking, names)
         move = super().choose(game, moves)
         self.events.append(f"chose {show(move)}")
         return move
@@ -149,7 +150,7 @@ def failure(
         fields = fields if len(fields) <= _LONGEST_POSITION else f"{fields[:_LONGEST_POSITION]}..."
         where = f"in a turn of Seat {row[SEAT] + 1}" + f" that starts from {fields}" * bool(fields)
     place = next(reversed(frames.rules_frames(error)), None)
-    after = f", once it has {story}" * bool(story)
+    after = f". So far in it: {story}" * bool(story)
     return RuleError(f"{_at(place)}{describe(error)}\nThat happens {where}{after}.")
 
 

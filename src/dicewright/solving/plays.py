@@ -1,16 +1,17 @@
 """From a table of strategies to a move for every choice."""
 
 import functools
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from dicewright import catalog
-from dicewright.engine.buffers import Ints
+from dicewright.engine.buffers import Ints, Reals
 from dicewright.engine.policy import Policy
 from dicewright.engine.states import BEFORE_SETUP, SEAT
-from dicewright.errors import UnsolvableError
+from dicewright.errors import RoughPlayWarning, UnsolvableError
 from dicewright.rules.game import Game
 from dicewright.rules.strategies import BEST_RESPONSE, OPTIMAL, Bot
 from dicewright.solving import components, deviations, exploring
@@ -19,6 +20,9 @@ from dicewright.solving.graph import Graph
 from dicewright.solving.settling import ChoiceSettler
 from dicewright.solving.space import Space, Task
 from dicewright.solving.sweeping import Chooser
+
+ROUGH = 0.001
+_MOST_REPLIES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +33,8 @@ class Play:
     picks: Ints
     ceilings: Mapping[int, float] = field(default_factory=dict)
     may_stall: bool = False
-    roughness: float = 0.0  # about the most that a seat could gain, here or in the policy followed
+    roughness: float = 0.0  # about the most that an open seat could gain
+    roughness_followed: float = 0.0  # likewise, in an equilibrium that the other seats follow
 
     @property
     def graph(self) -> Graph:
@@ -76,7 +81,7 @@ def find(bench: Bench, task: Task) -> Play:
         task, roughness = replace(task, policy=whole.policy), whole.roughness
         del whole
     play = best_play(bench, replace(task, open_seats=replying))
-    return replace(play, roughness=max(roughness, play.roughness))
+    return replace(play, roughness_followed=roughness)
 
 
 def _is(bot: Bot, name: str) -> bool:
@@ -90,30 +95,64 @@ def best_play(bench: Bench, task: Task, *, checked: bool = True) -> Play:
     if not len(space.choices):
         is_endless = len(task.open_seats) == 2 and _may_never_end(bench, graph)
         return Play(space, np.zeros(graph.nodes, np.int64), may_stall=is_endless)
-    seats, columns = np.unique(space.choosers(), return_inverse=True)
-    owners = np.zeros(graph.nodes, np.int64)
-    owners[space.choices] = columns
+    owners = np.full(graph.nodes, -1)
+    owners[space.choices] = space.choosers()
+    seats = np.unique(owners[space.choices]).tolist()
+    picks, values = _choose(bench, graph, owners, seats)
+    if not checked:
+        return Play(space, picks)
+    best = play = _checked(bench, space, picks, owners, dict(zip(seats, values.T, strict=True)))
+    # An equilibrium from every position may not exist where one from the start does.
+    for seat in seats * _MOST_REPLIES if play.roughness > ROUGH and len(seats) > 1 else ():
+        own = owners == seat
+        reply, _ = _choose(bench, graph.following(play.picks, own), owners, [seat])
+        picks = np.where(own, reply, play.picks)
+        _, values = _choose(bench, graph.following(picks), owners, seats)
+        play = _checked(bench, space, picks, owners, dict(zip(seats, values.T, strict=True)))
+        best = min(best, play, key=lambda each: each.roughness)
+        if best.roughness <= ROUGH:
+            break
+    return best
+
+
+def _choose(bench: Bench, graph: Graph, owners: Ints, seats: list[int]) -> tuple[Ints, Reals]:
+    """Each node's pick, and these seats' chances there. No other seat has a choice."""
     values = np.zeros((graph.nodes, len(seats)))
     values[seats, range(len(seats))] = 1.0
     bench.report("ordering the states")
-    found = components.find(bench, graph)
-    chooser = Chooser(graph, found, values, np.zeros(1), owners)
+    found = components.find(bench, graph, everywhere=True)
+    chooser = Chooser(graph, found, values, np.zeros(1), np.searchsorted(seats, owners))
     settler = ChoiceSettler(bench, "finding the best moves", graph, found, chooser)
     settler.settle()
-    picks = settler.picks
-    del found, chooser, settler
+    return settler.picks, values
+
+
+def _checked(
+    bench: Bench, space: Space, picks: Ints, owners: Ints, values: Mapping[int, Reals]
+) -> Play:
+    graph = space.graph
     replies = {
-        seat: deviations.best_reply(
-            bench, graph.following(picks, owners == column), seat, values[:, column]
-        )
-        for column, seat in enumerate(seats.tolist() if checked else ())
+        seat: deviations.best_reply(bench, graph.following(picks, owners == seat), seat, own)
+        for seat, own in values.items()
     }
-    ceilings = {seat: reply.ceiling for seat, reply in replies.items()}
-    gains = (
-        top - chance for top, chance in zip(ceilings.values(), values[graph.root], strict=False)
+    return Play(
+        space,
+        picks,
+        {seat: reply.ceiling for seat, reply in replies.items()},
+        any(reply.can_stall for reply in replies.values()),
+        max(reply.ceiling - float(values[seat][graph.root]) for seat, reply in replies.items()),
     )
-    may_stall = any(reply.can_stall for reply in replies.values())
-    return Play(space, picks, ceilings, may_stall, float(max(gains, default=0.0)))
+
+
+def warn_if_rough(label: str, roughness: float) -> None:
+    """Say so if solved strategies are well short of an equilibrium."""
+    if roughness > ROUGH:
+        warnings.warn(
+            f"No equilibrium of {label} was found: a seat might raise its chance by "
+            f"{roughness:.2%} by playing otherwise. `dicewright solve` with no strategy says more.",
+            RoughPlayWarning,
+            stacklevel=2,
+        )
 
 
 def _may_never_end(bench: Bench, graph: Graph) -> bool:
@@ -123,6 +162,6 @@ def _may_never_end(bench: Bench, graph: Graph) -> bool:
 
 def whole_game(game: Game, bots: Sequence[Bot], max_turns: int | None = None) -> Task:
     """The task of solving a game from its setup."""
-    policy = Policy.empty(game)
+    policy = Policy.empty(game, max_turns is not None)
     start = [BEFORE_SETUP if at == SEAT else 0 for at in range(policy.codec.width)]
     return Task(game, bots, (), policy, start, max_turns)

@@ -12,8 +12,7 @@ from dicewright.engine import buffers
 from dicewright.engine.buffers import Reals
 from dicewright.solving.bench import Bench
 from dicewright.solving.chains import Bounded
-from dicewright.solving.components import Walker
-from dicewright.solving.graph import CHANCE_SHIFT, COUNTED, TARGET, Graph
+from dicewright.solving.graph import CHANCE_SHIFT, COUNTED, TARGET, Graph, Walker
 from dicewright.solving.rounding import ROUNDOFF, sum_error
 
 CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True

@@ -15,7 +15,6 @@ from dicewright.solving.plays import Play
 MOST_NODES = 20_000
 MOST_DIGITS = 2_000
 _MOST_STEPS, _MOST_WORK = 1_000_000, 4_000_000  # work also counts the length of the numbers
-_MOST_ROUNDS = 5
 _NEARLY = 1e-9
 
 # A sum of nodes' values and of constants. Constant k has the key ~k, which is negative.
@@ -42,17 +41,29 @@ class Fractions:
             Fraction(int(ways), int(out_of))
             for ways, out_of in zip(graph.ways, graph.out_of, strict=True)
         ]
-        # Floats may have taken a move that is worse by a hair.
-        for rounds_left in reversed(range(_MOST_ROUNDS)):
-            self._chain = Chain(bench, self.play.graph, everywhere=True)
-            self._chances = self._solve(self._ending, lambda node: {})
-            better = dict(self._better_moves())
-            self.is_equilibrium = not better
-            if not better or not rounds_left or self._is_far_from_equilibrium():
-                break
-            picks = self.play.picks.copy()
-            picks[list(better)] = list(better.values())
-            self.play = replace(self.play, picks=picks)
+        self.is_equilibrium = self._mend_play()
+        if not self.is_equilibrium and play.is_best:
+            raise self._too_large("its best moves are too close to tell apart")
+        if not self.is_equilibrium and self.play is not play:
+            self._adopt(play)
+
+    def _adopt(self, play: Play) -> None:
+        self.play, self._chain = play, Chain(self._bench, play.graph, everywhere=True)
+        self._chances = self._solve(self._ending, lambda node: {})
+
+    def _mend_play(self) -> bool:
+        """Floats may have taken moves that are worse by a hair. Returns whether none is left."""
+        self._adopt(self.play)
+        is_hopeless, tried = self.play.roughness > _NEARLY and not self.play.is_best, set()
+        while better := list(self._better_moves()):
+            if is_hopeless or (policy := self.play.picks.tobytes()) in tried:
+                return False
+            tried.add(policy)
+            picks, last = self.play.picks.copy(), max(better)[0]
+            for seat, node, move in better:
+                picks[node] = move if seat == last else picks[node]
+            self._adopt(replace(self.play, picks=picks))
+        return True
 
     def chance(self, node: int, outcome: int) -> Fraction:
         """An outcome's chance from a node."""
@@ -89,17 +100,13 @@ class Fractions:
         edges = self._edges(self.play.space.graph, action)
         return Fraction(sum(p * self._chances[to].get(~seat, 0) for to, p, _ in edges))
 
-    def _better_moves(self) -> Iterator[tuple[int, int]]:
+    def _better_moves(self) -> Iterator[tuple[int, int, int]]:
         space = self.play.space
         for node, seat in zip(space.choices.tolist(), space.choosers().tolist(), strict=True):
             first = int(space.graph.first_action[node])
             worths = [self._worth(first + move, seat) for move in range(space.graph.moves[node])]
             if max(worths) > worths[self.play.picks[node]]:
-                yield node, worths.index(max(worths))
-
-    def _is_far_from_equilibrium(self) -> bool:
-        root = self._chances[self._chain.graph.root]
-        return any(top - root.get(~seat, 0) > _NEARLY for seat, top in self.play.ceilings.items())
+                yield seat, node, worths.index(max(worths))
 
     def _solve(self, at_end: Callable[[int], Row], reward: Callable[[int], Row]) -> dict[int, Row]:
         graph, found = self._chain.graph, self._chain.components

@@ -1,6 +1,7 @@
 """Why a game cannot be solved, and what to do instead."""
 
 import shlex
+import warnings
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,6 +16,7 @@ from dicewright.solving.packing import Packing
 from dicewright.solving.space import Task
 
 _SAMPLE = 100_000
+_LARGE_NUMBER = 5_000
 _SMALLER = "smaller options, or raise the limit (solve's --memory, or DICEWRIGHT_MEMORY)."
 
 
@@ -69,8 +71,7 @@ def too_large(
     task: Task, states: int, memory: int, packing: Packing, keys: Ints
 ) -> UnsolvableError:
     """The states do not fit. `keys` are those found so far."""
-    sample = keys[:: max(1, len(keys) // _SAMPLE)]
-    _, growth, is_counter = max(_growths(task, packing, sample), default=(0, "", False))
+    growth, is_counter = _growth(task, packing, keys)
     repair = f"Try {_SMALLER}"
     if is_counter:
         repair = (
@@ -81,6 +82,23 @@ def too_large(
         f"{catalog.label(task.game)} is too large to solve in {spell_memory(memory)}: it has more "
         f"than {states:,} states. {growth} {repair}\n{estimate_instead(task)}"
     )
+
+
+def warn_of_growth(task: Task, memory: int, packing: Packing, keys: Ints) -> None:
+    """Filling the memory takes a while, so say early if that seems bound to happen."""
+    growth, is_counter = _growth(task, packing, keys)
+    if is_counter:
+        warnings.warn(
+            f"{catalog.label(task.game)} has over {len(keys):,} states. {growth} If that has no "
+            f"limit, solving will stop at {spell_memory(memory)}.",
+            UserWarning,
+            stacklevel=2,
+        )
+
+
+def _growth(task: Task, packing: Packing, keys: Ints) -> tuple[str, bool]:
+    sample = keys[:: max(1, len(keys) // _SAMPLE)]
+    return max(_growths(task, packing, sample), default=(0, "", False))[1:]
 
 
 def _growths(task: Task, packing: Packing, keys: Ints) -> Iterator[tuple[int, str, bool]]:
@@ -100,7 +118,11 @@ def _growths(task: Task, packing: Packing, keys: Ints) -> Iterator[tuple[int, st
         is_whole = [kind.cls for kind in field.kinds.each] == [int]
         reach = f", with values from {least:,} to {most:,} so far" * is_whole
         words_for_it = f"The field that grows most is {name}{reach}."
-        yield len(np.unique(mixed)), words_for_it, not is_whole or most - least > 1000
+        yield (
+            len(np.unique(mixed)),
+            words_for_it,
+            most - least > _LARGE_NUMBER and field.kinds.each[0].cls in (int, float),
+        )
     if codec.count_loose():
         names = ", ".join(codec.loose(codec.count_loose()))
         yield len(np.unique(packing.column(keys, LOOSE))), f"What grows most is {names}.", True

@@ -8,8 +8,7 @@ import numpy as np
 from dicewright.engine import buffers
 from dicewright.engine.buffers import Buffer, Ints, Reals
 from dicewright.solving.bench import Bench
-from dicewright.solving.components import Walker
-from dicewright.solving.graph import CHANCE_SHIFT, COUNTED, TARGET, Graph
+from dicewright.solving.graph import CHANCE_SHIFT, COUNTED, TARGET, Graph, Walker
 from dicewright.solving.rounding import ROUNDOFF, product_error, sum_error
 
 CANNOT_OVERFLOW = True

@@ -2,8 +2,8 @@
 
 from dicewright.engine import buffers
 from dicewright.engine.buffers import Buffer, Ints, Reals
-from dicewright.solving.components import Components, Walker
-from dicewright.solving.graph import CHANCE_SHIFT, TARGET, Graph
+from dicewright.solving.components import Components
+from dicewright.solving.graph import CHANCE_SHIFT, TARGET, Graph, Walker
 
 CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
@@ -104,7 +104,7 @@ class Chooser(Sweeper):
     def _update(self, node: int) -> bool:
         known = -1
         if self.is_choosing and self.moves[node] > 1:
-            self.picks[node] = self._first_above(self._least_tied(node))
+            self.picks[node] = self._first_above(node, self._least_tied(node))
             known = self.owners[node]
         pick, is_settled = self.picks[node], True
         for column in range(self.columns):
@@ -124,14 +124,14 @@ class Chooser(Sweeper):
             best = max(best, self.worths[move])
         return best - best * self.tie
 
-    def _first_above(self, least: float) -> int:
+    def _first_above(self, node: int, least: float) -> int:
         move = 0
-        while self.worths[move] < least:
+        while self.worths[move] < least and move + 1 < self.moves[node]:
             move += 1
         return move
 
     def _improve(self, first: int, last: int) -> int:
-        """Let the last owner who can do better do so. With two, that always comes to an end.
+        """Let the last owner who can gain do so. In a contest of two, that comes to an end.
 
         `regret` becomes the sum of what every owner stood to gain at each node.
         """
@@ -145,7 +145,7 @@ class Chooser(Sweeper):
                     if (short := least - self.worths[self.picks[node]]) > 0.0:
                         self.regret += short
                         if may_change:
-                            self.picks[node] = self._first_above(least)
+                            self.picks[node] = self._first_above(node, least)
                             changes += 1
         return changes
 
@@ -153,7 +153,7 @@ class Chooser(Sweeper):
         for at in range(first, last):
             node = self.order[at]
             if self.moves[node] > 1:
-                self.picks[node] = self._first_above(self._least_tied(node))
+                self.picks[node] = self._first_above(node, self._least_tied(node))
         return self._leave_circles(first, last)
 
     def _is_sound(self, first: int, last: int) -> bool:

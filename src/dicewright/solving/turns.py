@@ -109,7 +109,6 @@ class Turn(Stateful):
         self.driver.begin_path(trail, is_noting)
         if self.row[SEAT] == BEFORE_SETUP:
             flow.start(game)
-            game._dw_counted = False
         else:
             self.codec.load(game, self.row)
             flow.take_turn(game)

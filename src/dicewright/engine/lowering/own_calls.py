@@ -75,6 +75,11 @@ def _find(cx: Context, items: Value, wanted: Value, /) -> Value:
     return lookup.find(cx, items, wanted)
 
 
+@handles(rules_primitives.same_class)
+def _same_class(cx: Context, a: Value, b: Value, /) -> Value:
+    return truth(a.type.python_class is b.type.python_class)
+
+
 @handles(rules_primitives.act_as, split=False)
 def _act_as(cx: Context, game: Value, role: Value, function: Value, /, *arguments: Value) -> Value:
     with cx.setting(role=int(role.word)):

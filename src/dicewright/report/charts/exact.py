@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import altair as alt
 
+from dicewright import spelling
 from dicewright.analysis.course import Course
 from dicewright.analysis.slices import Map
 from dicewright.report.charts import parts
@@ -74,7 +75,8 @@ def settled(course: Course) -> Iterator[Plot]:
     yield Plot(
         "settled",
         "When is the outcome settled?",
-        "Where the first curve runs above the second, games are being decided before they end. "
+        "The first curve leads if games are decided before they end, and lags if the early endings "
+        "are the expected ones. "
         f"Both are within {bound(error)}.",
         parts.layered(
             [
@@ -89,7 +91,7 @@ def policy(drawn: Map) -> Plot:
     """The move at each point of a slice."""
     across, up = drawn.steps[0] / 2, drawn.steps[-1] / 2
     sizes = Counter(plain(patch.move) for patch in drawn.patches)
-    moves = sorted(move for move, _ in sizes.most_common(len(COLOURS)))
+    moves = sorted((move for move, _ in sizes.most_common(len(COLOURS))), key=spelling.natural)
     data = [
         {"left": p.x - across, "right": p.x + across, "bottom": p.low - up, "top": p.high + up}
         | {"move": p.move if plain(p.move) in moves else _OTHER}
@@ -100,26 +102,26 @@ def policy(drawn: Map) -> Plot:
     colour = alt.Color(
         "move:N", scale=scale, legend=alt.Legend(title=None, orient="top", columns=3)
     )
-    look = {
-        "scale": alt.Scale(zero=False, nice=False),
-        "axis": alt.Axis(tickCount=6, tickMinStep=1, format=",d", grid=False),
-    }
+    scale_of_axis = alt.Scale(zero=False, nice=False)
+    xs = parts.whole_ticks([p.x for p in drawn.patches], drawn.steps[0])
+    ys = parts.whole_ticks([end for p in drawn.patches for end in (p.low, p.high)], drawn.steps[-1])
     is_strip = len(drawn.axes) == 1
     chart = (
         parts.base(data, parts.PANEL_HEIGHT // 2 if is_strip else parts.HEIGHT)
         .mark_rect(strokeWidth=0.5)  # the stroke closes the seams between patches
         .encode(
-            x=alt.X("left:Q", title=plain(drawn.axes[0]), **look),  # type: ignore[arg-type]
+            x=alt.X("left:Q", title=plain(drawn.axes[0]), scale=scale_of_axis, axis=xs),
             x2="right:Q",
             color=colour,
             stroke=alt.Stroke("move:N", scale=scale, legend=None),
         )
     )
     if not is_strip:
-        chart = chart.encode(y=alt.Y("bottom:Q", title=plain(drawn.axes[1]), **look), y2="top:Q")  # type: ignore[arg-type]
+        y = alt.Y("bottom:Q", title=plain(drawn.axes[1]), scale=scale_of_axis, axis=ys)
+        chart = chart.encode(y=y, y2="top:Q")
     held = [
         f"{name}={value!r}" if name == "so_far" else f"{name}={value}"
         for name, value in drawn.held.items()
     ]
-    caption = f"The solved move with {', '.join(held)}. Where it is blank, there is no such choice."
+    caption = f"The solved move with {', '.join(held)}. Of tied moves, the first offered is shown."
     return Plot("policy", "Which move, where?", plain(caption), chart)

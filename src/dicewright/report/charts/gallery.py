@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import altair as alt
@@ -22,6 +23,12 @@ from dicewright.simulation.results import Answer
 
 _MOST_WINNERS = 3
 _CAPTION_WIDTH = 62
+_NEEDS = {
+    "policy": "solved moves and a field of whole numbers. --policy lists the moves in any case",
+    "length": "the chance of each length: games that are not too long, and no --no-length",
+    "seats": "a whole game of two or more seats",
+    "settled": "an outcome that is in doubt",
+}
 
 
 def _of_solution(result: Solution, in_full: bool, name: str | None) -> Iterator[Plot]:
@@ -30,8 +37,10 @@ def _of_solution(result: Solution, in_full: bool, name: str | None) -> Iterator[
     if in_full and name in (None, "sample", "settled"):
         yield from exact.sample(result.course())
         yield from exact.settled(result.course())
-    yield from outcomes.lengths([(result.label, result)])
-    yield from outcomes.seats([(result.label, result)])
+    for plot in outcomes.lengths([(result.label, result)]):
+        yield replace(plot, title="How many more turns, and who wins?") if result.position else plot
+    if not result.position:
+        yield from outcomes.seats([(result.label, result)])
 
 
 def plots(result: Answer, in_full: bool, name: str | None = None) -> Iterator[Plot]:
@@ -65,6 +74,8 @@ def chart(result: Answer, name: str | None) -> alt.TopLevelMixin:
     """A chart with its title and caption; without a name, a sheet of them all."""
     known = {plot.name: plot for plot in plots(result, has_workings(result), name)}
     if name not in (None, *known):
+        if isinstance(result, Solution) and name in _NEEDS:
+            raise InputError(f"This solution has no chart {name!r}, which needs {_NEEDS[name]}.")
         known = {plot.name: plot for plot in plots(result, has_workings(result))}
     if not known:
         raise InputError("This result has no figure to chart: no game finished.")

@@ -63,7 +63,7 @@ def _histogram(run: Outcomes, seats: int, every: Named) -> Any:
                 "start:Q",
                 title="Turns" if run is every[-1][1] else None,
                 scale=alt.Scale(zero=False, nice=False),
-                axis=alt.Axis(tickCount=6, tickMinStep=1, grid=False),
+                axis=parts.whole_ticks([int(turns) for _, each in every for turns in each.length]),
             ),
             x2="stop:Q",
             y=alt.Y("bottom:Q", title="Share of games", axis=alt.Axis(format="%", tickCount=3)),

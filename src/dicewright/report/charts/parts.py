@@ -11,6 +11,7 @@ from dicewright.simulation.figures import Figure
 
 # Narrow enough to be read on a phone without shrinking.
 WIDTH, HEIGHT, PANEL_HEIGHT = 290, 190, 90
+_TICKS = 6
 GREY, FAINT = "#8a9099", "#e3e5e9"
 # Shapes and dashes tell series apart in print, where colours may not.
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross")
@@ -118,6 +119,14 @@ def figures(
     lines = chart.mark_line(strokeWidth=1.5).encode(y=y, strokeDash=series["strokeDash"])
     tips = [alt.Tooltip(f"{each}:Q", format=".4~g") for each in ("value", "low", "high")]
     return [points.encode(tooltip=tips), strokes, *[lines] * joined]
+
+
+def whole_ticks(values: Sequence[int], step: int = 1) -> alt.Axis:
+    """An axis for whole numbers, which has no ticks between them."""
+    low, high = min(values), max(values)
+    if high - low > _TICKS * step:
+        return alt.Axis(tickCount=_TICKS, tickMinStep=1, grid=False)
+    return alt.Axis(values=list(range(low, high + 1, step)), format=",d", grid=False)
 
 
 def level(value: float, axis: str = "y") -> Any:

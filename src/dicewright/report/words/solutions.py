@@ -15,11 +15,12 @@ from dicewright.simulation.figures import ExactFigure, Figure
 
 _MOST_SEATS_NAMED = 3
 _MOST_CELLS_NAMED = 8
+_INVISIBLE = 1e-14
 
 
 def chance(figure: Figure) -> str:
     """`6/11 (54.55%)`, or `54.55%`."""
-    if figure.value < figure.margin:
+    if figure.value < figure.margin and figure.high > _INVISIBLE:
         return f"less than {bound(figure.high)}"
     share = percentage(figure.value, 2)
     fraction = short_fraction(figure)
@@ -42,7 +43,7 @@ def of_solution(result: Solution) -> list[str]:
         )
     if result.turns:
         game = "a finished game" if result.unfinished.high else "a game"
-        turns = short_fraction(result.turns) or about(result.turns)
+        turns = short_fraction(result.turns, 7) or about(result.turns)
         more = " more" * bool(result.position)
         parts.append(f"{game} takes {turns}{more} turn{'s' * (turns != '1')} on average")
     sentence = start + "; ".join(parts) + "."
@@ -86,16 +87,16 @@ def _seats(result: Solution) -> str:
 
 def _best_move(result: Solution) -> Iterator[str]:
     for choice in result.choices[:1]:
-        if not choice.so_far:
-            best = next(each for each in choice.moves if each.is_best)
-            rival = max((e for e in choice.moves if e is not best), key=lambda e: e.win.value)
-            if rival.win.low > best.win.high:
-                return
-            if rival.win.high >= best.win.low:
-                yield f"{best.move} and {rival.move} are equally good here."
+        if not choice.so_far or len(result.choices) == 1:
+            best, rival, *_ = sorted(choice.moves, key=lambda e: (not e.is_best, -e.win.value))
+            when = f"After {choice.so_far!r}" if choice.so_far else "Here"
+            when += f", asked {choice.ask!r}" * bool(choice.ask)
+            if rival.is_best:
+                tied = [each.move for each in choice.moves if each.is_best]
+                yield f"{when}, {listed(tied[:_MOST_CELLS_NAMED])} are equally good."
             else:
                 yield (
-                    f"The best move is {best.move}: it wins {chance(best.win)}, against "
+                    f"{when}, the best move is {best.move}: it wins {chance(best.win)}, against "
                     f"{chance(rival.win)} for {rival.move}."
                 )
 
@@ -132,6 +133,13 @@ def _doubts(result: Solution) -> Iterator[str]:
         yield "Games finish too seldom or too slowly for their mean length to be bounded."
     if max(each.margin for each in figures) > result.tolerance and result.play in (None, "fixed"):
         yield f"Not every bound could be brought within {bound(result.tolerance)}: see the table."
+    gains = zip(result.win, result.could_gain or (), strict=False)
+    chosen = [win for win, gain in gains if gain is not None]
+    if result.turns and chosen and all(min(e.value, 1 - e.value) < 1e-9 for e in chosen):
+        yield (
+            "The outcome is certain, so many moves tie and the first offered is played. The "
+            "length may not be the shortest. To make speed count, set a limit with --max-turns."
+        )
     if (result.length_beyond or 0) > max(result.tolerance, 1e-6):
         yield (
             f"The spread of lengths leaves out the longest {percentage(result.length_beyond or 0)} "
@@ -167,6 +175,11 @@ def of_sweep(sweep: ExactSweep) -> list[str]:
     words = words or [
         f"The chances and length of {sweep.label} do not move with {listed(list(sweep.axes))}."
     ]
+    if fixed := [cell for cell in cells if cell.play == "fixed"]:
+        words.append(
+            f"That is with bots, starting from {line_up(fixed[0].strategies)}. For the best play, "
+            "as `solve` finds it, give --strategy equilibrium."
+        )
     if rough := [setting(cell) for cell in cells if not cell.converged]:
         words.append(
             f"For {count(len(rough), 'combination')}, such as {rough[0]}, the bounds or the play "
@@ -185,7 +198,7 @@ def _best_by_cell(cells: Sequence[ExactCell]) -> Iterator[str]:
         yield "Every seat has the same chance, in every combination."
     elif len(set(names)) == 1:
         yield f"The best place is {names[0]}, in every combination."
-    elif 0 < len(contests) <= _MOST_CELLS_NAMED:
+    elif 0 < len(contests) <= _MOST_CELLS_NAMED and len(cells[0].values) == 1:
         pairs = zip(names, contests, strict=True)
         yield f"The best place is {listed([f'{name} at {setting(cell)}' for name, cell in pairs])}."
 
@@ -199,7 +212,7 @@ def _span(
     known = sorted(
         ((figure, cell) for cell in cells if (figure := measure(cell))), key=lambda p: p[0].value
     )
-    if known and known[0][0].high < known[-1][0].low:
+    if known and spell(known[0][0]) != spell(known[-1][0]) and known[0][0].high < known[-1][0].low:
         (low, at_low), (high, at_high) = known[0], known[-1]
         yield (
             f"{name} runs from {spell(low)} at {setting(at_low)} to {spell(high)} at "
@@ -218,14 +231,16 @@ def of_method(results: Sequence[Solution]) -> Iterator[str]:
     error = max(each.margin for each in figures)
     within = f"within {bound(error)} of the truth" if error else "exact"
     if isinstance(first.nobody, ExactFigure):
-        yield "The fractions are exact."
+        yield "The fractions are exact." + " --json has those too long to show." * (
+            len(results) > 1
+        )
     else:
         yield f"Before rounding, the figures are {within}."
     if first.length_error and first.length:
         yield f"The chance of each length is within {bound(first.length_error)}."
-    if len(results) == 1 and first.exploitability is not None:
+    if len(results) == 1 and first.exploitability is not None and len(first.win) > 1:
         most = "at most " * (first.exploitability > 0) + bound(first.exploitability)
-        yield f"Exploitability is {most}, with payoffs of ±1."
+        yield f"Exploitability, twice the mean that a seat could gain, is {most}."
     if first.position:
         yield f"The position is {first.position}"
     bots = list(dict.fromkeys(line_up(each.strategies) for each in results if each.had_choices))

@@ -1,0 +1,100 @@
+"""A solved play's figures, as a result holds them."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from dicewright.simulation import fairness, figures
+from dicewright.simulation.figures import Figure
+from dicewright.simulation.results import Frozen
+from dicewright.solving.forecasts import Forecast
+from dicewright.solving.plays import Play
+from dicewright.solving.rational import Fractions
+from dicewright.solving.stepping import Timeline
+
+PlayKind = Literal["fixed", "optimal", "equilibrium", "best-response"]
+
+
+def summarise(
+    play: Play, forecast: Forecast, exact: Fractions | None, tolerance: float
+) -> dict[str, Any]:
+    """The attributes of a Solution that are figures, or say how good the play is."""
+    kind, gains = _kind(play), _gains(play, forecast.chances, exact)
+    known = [gain for gain in gains or () if gain is not None]
+    if exact:
+        root = play.space.graph.root
+        chances: Sequence[Figure] = [figures.exactly(exact.chance(root, n)) for n in range(root)]
+        turns: Figure | None = None if (mean := exact.turns()) is None else figures.exactly(mean)
+    else:
+        chances = _chances(play, forecast, max(known, default=0.0) if play.is_best else 0.0)
+        is_bounded = forecast.turns and forecast.turns.error < math.inf
+        turns = figures.bounded(*forecast.turns) if forecast.turns and is_bounded else None
+    *win, nobody, unfinished = chances
+    bias = fairness.exact_seat_bias(win)
+    errors = [*(each.margin for each in chances), *known, play.roughness_followed]
+    errors += [turns.margin] if turns else [math.inf] * any(each.high for each in (*win, nobody))
+    return {
+        "win": tuple(win),
+        "nobody": nobody,
+        "unfinished": unfinished,
+        "seat_bias": bias,
+        "fairness": fairness.verdict(bias),
+        "turns": turns,
+        **_lengths(forecast.timeline, len(win)),
+        "converged": max(errors) <= tolerance,
+        "play": kind,
+        "exploitability": 2 * sum(known) / len(known) if len(known) == len(win) else None,
+        "could_gain": gains,
+    }
+
+
+def _chances(play: Play, forecast: Forecast, hair: float) -> list[Figure]:
+    """The best play's own chances may be a hair from those of the play that was found."""
+    possible = play.space.graph.endings() if hair else []
+    return [
+        figures.bounded(value, error + hair * (outcome in possible), 1.0)
+        for outcome, (value, error) in enumerate(forecast.chances)
+    ]
+
+
+def _kind(play: Play) -> PlayKind | None:
+    task = play.space.task
+    if not play.space.had_choices:
+        return None
+    if not task.open_seats:
+        return "fixed"
+    if not play.is_best:
+        return "equilibrium"
+    return "optimal" if len(task.open_seats) == task.game.players else "best-response"
+
+
+def _gains(
+    play: Play, chances: Sequence[tuple[float, float]], exact: Fractions | None
+) -> tuple[float | None, ...] | None:
+    """The most that each seat that was solved for could add to its chance."""
+    task = play.space.task
+    if not play.space.had_choices or not task.open_seats:
+        return None
+
+    def gain(seat: int) -> float:
+        if seat not in play.ceilings or (exact and exact.is_equilibrium):
+            return 0.0
+        value, error = chances[seat]
+        return max(0.0, play.ceilings[seat] - value + error)
+
+    return tuple(gain(s) if s in task.open_seats else None for s in range(task.game.players))
+
+
+def _lengths(timeline: Timeline | None, seats: int) -> dict[str, Any]:
+    def by_turns(shares: np.ndarray) -> Frozen:
+        return Frozen({str(turns): float(shares[turns]) for turns in np.flatnonzero(shares)})
+
+    ended = timeline.ended if timeline else np.zeros((0, seats + 1))
+    return {
+        "length": by_turns(ended[:, : seats + 1].sum(axis=1)),
+        "length_by_winner": tuple(by_turns(ended[:, seat]) for seat in range(seats)),
+        "length_error": timeline and timeline.lost,
+        "length_beyond": timeline and timeline.later,
+    }
