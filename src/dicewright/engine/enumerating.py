@@ -24,6 +24,7 @@ CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
 MOST_QUESTIONS = 2_000
 _LARGEST_EXACT = 2.0**53
+_SMALL = 1_000
 _LEAST_CHANCE = 1e-290  # what can happen must not come to look impossible
 
 
@@ -83,14 +84,22 @@ class Enumerator(Driver):
         self.had_secrets |= seen_by is not None
         counts = [0] * die._kinds()
         outcome = alike = 0
+        ways = shared_by = out_of = 1
         # The dice come in rising order, and each handful stands for all of its orders.
         for rolled in range(1, dice + 1):
             step = self._ask(die._outcomes(True) - outcome)
             outcome += step
             alike = 1 if step else alike + 1
-            side, ways = die._outcome(outcome, True)
-            self._weigh(ways * rolled, alike, die._sides())
+            side, own_ways = die._outcome(outcome, True)
             counts[die._place_of_side(side)] += 1
+            ways, shared_by, out_of = (
+                ways * own_ways * rolled,
+                shared_by * alike,
+                out_of * die._sides(),
+            )
+            if rolled == dice or max(ways, shared_by, out_of) > _SMALL:
+                self._weigh(ways, shared_by, out_of)
+                ways = shared_by = out_of = 1
         if self.is_noting and game._dw_role == RULES:
             self.guide.note_counts(game, counts)
             for place, count in enumerate(counts):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dicewright.engine.buffers import Ints, Reals
-from dicewright.solving import components, residuals
+from dicewright.solving import components, glance, residuals
 from dicewright.solving.bench import Bench
 from dicewright.solving.components import Components
 from dicewright.solving.graph import Graph
@@ -21,7 +21,7 @@ _STAGE = "weighing the states"
 # Once no node gains this much in a sweep, twice its count of steps is more than the truth.
 _HALF_A_STEP = 0.49
 _LONGEST = 1e12
-_LARGE, _FEW_SWEEPS = 20_000, 60
+_LARGE = 20_000
 
 
 class Bounded(NamedTuple):
@@ -59,8 +59,12 @@ class Chain:
         self.bench, self.graph, self._everywhere = bench, graph, everywhere
         self._trapped: Ints = np.zeros(0, np.int64)
         # More than the mean number of edges to the end, from any node; infinite if unknown.
-        self.most_steps = self._steps_at_a_glance()
+        self.most_steps = math.inf
+        if graph.nodes >= _LARGE and not everywhere and not graph.has_spare_actions:
+            self.most_steps = glance.most_steps(bench, graph)
         if self.most_steps < math.inf:
+            order = np.arange(graph.nodes - 1, -1, -1)
+            self.components = Components(order, np.array([0, graph.nodes]), order[:0], order[:0])
             self.outcomes = graph.endings()
             return
         found = self.components
@@ -76,25 +80,9 @@ class Chain:
 
     @functools.cached_property
     def components(self) -> Components:
-        """Those of the graph, found when first needed."""
+        """Those of the graph; or, if a glance was enough, the whole of it as one."""
         self.bench.report("ordering the states")
         return components.find(self.bench, self.graph, everywhere=self._everywhere)
-
-    def _steps_at_a_glance(self) -> float:
-        """Short games need no components: sweeping from the last node found to the first will do,
-        and reads memory in order. Settling also shows that every game ends."""
-        graph = self.graph
-        if graph.nodes < _LARGE or self._everywhere or graph.has_spare_actions:
-            return math.inf
-        steps, order = np.zeros(graph.nodes), np.arange(graph.nodes - 1, -1, -1)
-        as_one = Components(order, np.array([0, graph.nodes]), order[:0], order[:0])
-        sweeper = Sweeper(graph, as_one, steps[:, None], np.ones(1))
-        sweeper.absolute = _HALF_A_STEP
-        is_settled = Settler(self.bench, _STAGE, graph, as_one, sweeper).sweep(0, 1, _FEW_SWEEPS)
-        if not is_settled or not steps[graph.root :].all():  # one that only repeats stays at 0
-            return math.inf
-        self.components = as_one
-        return 2 * float(steps.max()) + 1
 
     def chance_of(self, outcome: int, tolerance: float) -> Expected:
         """An outcome's chance."""

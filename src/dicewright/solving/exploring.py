@@ -31,7 +31,7 @@ from dicewright.solving.turns import (
 # Slices of work, in paths, are short enough for progress, Ctrl-C and the memory limit.
 _SLICE, _INTERPRETED_SLICE = 50_000, 300
 _MOST_INTERPRETED_PATHS = 500_000
-_BATCH_EDGES = 40_000
+_BATCH_EDGES = 100_000
 _MOST_THREADS = 8  # more would only wait for the one that stores
 _TUNE_AFTER_STATES, _WARN_AFTER_STATES = 200_000, 3_000_000
 _WORDS_TO_SOLVE_A_NODE, _MORE_WITH_CHOICES = 14, 8

@@ -33,14 +33,17 @@ class Packing(Stateful):
 
     def pack(self, row: Buffer, keys: Buffer, at: int) -> bool:
         """Write a row's key from `keys[at]` on. Returns whether it fitted."""
-        column = spilt = 0
+        place = spilt = 0
+        for column in self.unused:
+            spilt |= row[column]
         for word in range(self.width):
-            key, end = 0, self.ends[word]
-            while column < end:
+            key, end = 0, self.used_ends[word]
+            while place < end:
+                column = self.used[place]
                 bits = wrap_add(row[column], self.offsets[column])
                 spilt |= bits & ~self.masks[column]
                 key |= wrap_shift(bits, self.shifts[column])
-                column += 1
+                place += 1
             keys[at + word] = key
         return spilt == 0
 
@@ -94,6 +97,9 @@ class Packing(Stateful):
         self.width = width
         self.shifts: Buffer = np.array(shifts, np.int64).data
         self.ends: Buffer = np.array(ends, np.int64).data
+        self.unused: Buffer = np.flatnonzero(np.equal(each, 0)).data  # columns that are always 0
+        self.used: Buffer = np.flatnonzero(each).data
+        self.used_ends: Buffer = np.searchsorted(self.used, ends).data
         self.masks: Buffer = np.array([-1 if n == _WORD else (1 << n) - 1 for n in each]).data
         halves = [
             1 << n - 1 if sign and n < _WORD else 0 for n, sign in zip(each, signs, strict=True)

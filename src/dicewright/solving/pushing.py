@@ -71,14 +71,17 @@ class Pusher(Walker):
                     masses[self.root - 1] += mass
                     sums += masses[self.root - 1]
                     continue
-                action, own_sums, counted = self.first_action[node], 0.0, mass
-                for at in range(self.bounds[action], self.bounds[action + 1]):
+                action, own_sums, counted, flags = self.first_action[node], 0.0, mass, COUNTED
+                first, last = self.bounds[action], self.bounds[action + 1]
+                for at in range(first, last):
                     edge = self.edges[at]
-                    part = mass * self.chances[edge >> CHANCE_SHIFT]
-                    masses[edge & TARGET] = total = masses[edge & TARGET] + part
+                    total = masses[edge & TARGET] + mass * self.chances[edge >> CHANCE_SHIFT]
+                    masses[edge & TARGET] = total
                     own_sums += total
-                    if not edge & COUNTED:
-                        counted -= part
+                    flags &= edge
+                for at in range(first, first if flags else last):
+                    if not self.edges[at] & COUNTED:
+                        counted -= mass * self.chances[self.edges[at] >> CHANCE_SHIFT]
                         own_sums += mass
                 sums += own_sums
                 turns_error += sum_error(turns, counted)

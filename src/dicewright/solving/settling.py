@@ -40,12 +40,12 @@ class Settler:
     def settle(self) -> None:
         """Every component in turn."""
         component = 0
-        while not self.sweep(component, len(self._components), _FIRST_SWEEPS):
+        while not self._sweep(component, len(self._components), _FIRST_SWEEPS):
             component = self._sweeper.component
             self._settle_stubborn(component)
             component += 1
 
-    def sweep(self, first: int, stop: int, most_sweeps: int) -> bool:
+    def _sweep(self, first: int, stop: int, most_sweeps: int) -> bool:
         """Settle these components by sweeps alone. Returns False at one that needs more."""
         sweeper, starts = self._sweeper, self._components.starts
         sweeper.component, sweeper.sweeps, sweeper.most_sweeps = first, 0, most_sweeps
@@ -60,7 +60,7 @@ class Settler:
         sweeps = _SWEEPS_AFTER_ELIMINATION
         if not elimination.solve(self._graph, nodes, self._actions(nodes), self._values, rewards):
             sweeps = min(_MOST_NODE_VISITS // len(nodes), 10**6) if self.is_settled else 1
-        self.is_settled &= self.sweep(component, component + 1, sweeps)
+        self.is_settled &= self._sweep(component, component + 1, sweeps)
 
     def _actions(self, nodes: Ints) -> Ints:
         return self._graph.first_action[nodes]
@@ -109,7 +109,7 @@ class ChoiceSettler(Settler):
     def _evaluate(self, component: int) -> None:
         self._values[self._components.nodes(component)] = 0.0
         self._sweeper.is_choosing = False
-        if not self.sweep(component, component + 1, _FIRST_SWEEPS):
+        if not self._sweep(component, component + 1, _FIRST_SWEEPS):
             super()._settle_stubborn(component)
         self._sweeper.is_choosing = True
 

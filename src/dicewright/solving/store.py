@@ -17,7 +17,7 @@ CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 _RECENT = 1 << 12
 _FIRST_SIZE = 1 << 10
 _LOOK_AHEAD = 24
-_GROWTH = 8  # memory costs nothing until it is touched
+_GROWTH = 64  # memory costs nothing until it is touched
 
 
 class Store(Stateful):
@@ -166,7 +166,7 @@ class Store(Stateful):
             size = each * max(used + more, min(_GROWTH * (used + more), most_bytes // 8 // each))
             for name in names:
                 if (used + more) * each > len(old := getattr(self, name)):
-                    setattr(self, name, buffers.enlarged(old, size, used * each))
+                    setattr(self, name, _enlarged(old, used * each, (used + more) * each, size))
         if (self.states + turn.leads) * 3 <= len(self.table):
             return False
         self.table = buffers.ints(8 * (self.states + turn.leads))
@@ -182,3 +182,10 @@ class Store(Stateful):
         array = np.asarray(getattr(self, name))
         setattr(self, name, array[:0].copy().data)
         return array[:used]
+
+
+def _enlarged(old: Buffer, used: int, needed: int, wanted: int) -> Buffer:
+    try:
+        return buffers.enlarged(old, wanted, used)
+    except MemoryError:  # Some systems count memory that has not been touched.
+        return buffers.enlarged(old, 2 * needed, used)

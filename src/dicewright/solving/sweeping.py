@@ -1,5 +1,7 @@
 """Gauss-Seidel sweeps, one component at a time: each node takes the mean of where it leads."""
 
+import numpy as np
+
 from dicewright.engine import buffers
 from dicewright.engine.buffers import Buffer, Ints, Reals
 from dicewright.solving.components import Components
@@ -10,6 +12,7 @@ CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 SETTLE, IMPROVE, BREAK_TIES = range(3)
 SETTLED, PAUSED, STUBBORN = range(3)
 _WORK_A_CALL = 20_000_000
+_SLOWEST_RATE, _STEADY, _HASTE_SWEEPS = 0.95, 0.02, 60
 
 
 class Sweeper(Walker):
@@ -40,7 +43,7 @@ class Sweeper(Walker):
             is_settled = True
             for at in range(first, last):
                 if self.moves[self.order[at]]:
-                    is_settled &= self._update(self.order[at])
+                    is_settled &= self._update(self.order[at], at - first)
             self.sweeps += 1
             if is_settled or last - first == 1:
                 if not self._is_sound(first, last):
@@ -49,9 +52,14 @@ class Sweeper(Walker):
                 self.sweeps = 0
             elif self.sweeps >= self.most_sweeps:
                 return STUBBORN
+            else:
+                self._hasten(first, last)
         return SETTLED
 
-    def _update(self, node: int) -> bool:
+    def _hasten(self, first: int, last: int) -> None:
+        pass
+
+    def _update(self, node: int, place: int) -> bool:
         return self._set(node, self._worth(node, self.first_action[node], 1, 0))
 
     def _is_sound(self, first: int, last: int) -> bool:
@@ -93,6 +101,8 @@ class Chooser(Sweeper):
         self.worths = buffers.reals(int(graph.moves.max()))
         self.tie, self.regret = 1e-12, 0.0
         self.is_choosing = True
+        self.changes = buffers.reals(int(np.diff(components.starts).max()) * self.columns)
+        self.change = self.rate = 0.0
 
     def run(self, job: int, stop: int) -> int:
         """SETTLE as a Sweeper does; or change the picks of `component`, and count the changes."""
@@ -101,7 +111,23 @@ class Chooser(Sweeper):
         first, last = self.starts[self.component], self.starts[self.component + 1]
         return self._improve(first, last) if job == IMPROVE else self._break_ties(first, last)
 
-    def _update(self, node: int) -> bool:
+    def _hasten(self, first: int, last: int) -> None:
+        """Once the changes shrink at a steady rate, add all those still to come, as Aitken does."""
+        if self.sweeps == 1 or not self.is_choosing:
+            self.change = self.rate = 0.0
+        change = 0.0
+        for at in range((last - first) * self.columns):
+            change += abs(self.changes[at])
+        rate = change / self.change if self.change > 0.0 else 1.0
+        is_steady = rate < _SLOWEST_RATE and abs(rate - self.rate) < _STEADY * rate
+        self.change, self.rate = 0.0 if is_steady else change, rate
+        for at in range(first, last if is_steady and self.sweeps < _HASTE_SWEEPS else first):
+            for column in range(self.columns):
+                to_come = self.changes[(at - first) * self.columns + column] * rate / (1.0 - rate)
+                place = self.order[at] * self.columns + column
+                self.values[place] = max(self.values[place] + to_come, 0.0)
+
+    def _update(self, node: int, place: int) -> bool:
         known = -1
         if self.is_choosing and self.moves[node] > 1:
             self.picks[node] = self._first_above(node, self._least_tied(node))
@@ -112,7 +138,9 @@ class Chooser(Sweeper):
                 value = self.worths[pick]
             else:
                 value = self._worth(node, self.first_action[node] + pick, self.columns, column)
-            is_settled &= self._set(node * self.columns + column, value)
+            at = node * self.columns + column
+            self.changes[place * self.columns + column] = value - self.values[at]
+            is_settled &= self._set(at, value)
         return is_settled
 
     def _least_tied(self, node: int) -> float:
