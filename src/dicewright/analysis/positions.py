@@ -11,7 +11,7 @@ from dicewright.engine.states import CLOCK, LOOSE, SEAT, Item
 from dicewright.errors import InputError, RuleError, describe
 from dicewright.rules.game import Game
 from dicewright.rules.kinds import Kind, Kinds
-from dicewright.solving import narration
+from dicewright.solving import exploring
 from dicewright.solving.space import Task
 
 _MOST_SETUPS = 5_000
@@ -32,7 +32,7 @@ def read(task: Task, given: str | Mapping[str, object]) -> list[int]:
     if twice := [name for name in names if names.count(name) > 1 or name in within]:
         raise InputError(f"The position gives {twice[0]} twice. Keep one.")
     codec, rows = task.policy.codec, list[list[int]]()
-    for count, game in enumerate(narration.setups(task)):
+    for count, game in enumerate(exploring.setups(task)):
         if count == _MOST_SETUPS:
             schema = task.game._dw_schema
             _require_given([n for n in ("seat", *schema.fields, *schema.loose) if n not in names])

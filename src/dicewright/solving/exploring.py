@@ -4,15 +4,19 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 
 from dicewright import pool
+from dicewright.engine.enumerating import EndlessPath
 from dicewright.engine.lowering.problems import ENDLESS, Problem, UnsupportedError
 from dicewright.engine.native import machine
 from dicewright.engine.native.machine import Machine
 from dicewright.engine.outside import Fault, Surroundings
 from dicewright.engine.states import BEFORE_SETUP, SEAT
 from dicewright.errors import EndlessTurnError, RuleError
-from dicewright.solving import narration, refusals
+from dicewright.rules.game import Game
+from dicewright.rules.strategies import RANDOM
+from dicewright.solving import failures, refusals
 from dicewright.solving.bench import Bench
 from dicewright.solving.explorer import ADD, EXPLORE, NO_ROOM, PAUSED, PLAY, REHASH, Explorer
 from dicewright.solving.graph import CHOICE_COLUMNS, TARGET, Graph
@@ -48,6 +52,22 @@ def explore(bench: Bench, task: Task) -> Space:
     finally:
         search.close()
     return search.space()
+
+
+def setups(task: Task) -> Iterator[Game]:
+    """The game as each path through `setup` leaves it."""
+    trying_all = replace(task, bots=[RANDOM.bot({})] * task.game.players, open_seats=())
+    turn = trying_all.turn(Packing(task.policy.codec))
+    turn.row[SEAT] = BEFORE_SETUP
+    while True:
+        try:
+            turn.play_path(0, False)
+        except (Exception, SystemExit, EndlessPath):
+            failures.replay_path(trying_all, turn)
+            raise
+        yield turn.game
+        if turn.driver.advance() < 0:
+            return
 
 
 def _refuse(faults: Iterator[Fault]) -> None:
@@ -109,7 +129,7 @@ class _Search:
         elif status == TOO_MANY_PATHS or (
             status == TURN_TOO_WIDE and 4 * turn.bytes_used() > self._bench.memory
         ):
-            place = narration.replay_path(self._task, turn)
+            place = failures.replay_path(self._task, turn)
             raise refusals.wide_turn(self._task, place, turn.paths - 1)
         elif status == TURN_TOO_WIDE:
             turn.make_room(4 * turn.size)
@@ -160,13 +180,13 @@ class _Search:
                 return outcome
             if outcome.at(None) == ENDLESS:
                 raise RuleError(f"{outcome.location}: {EndlessTurnError()}")
-            narration.replay_path(self._task, turn)
+            failures.replay_path(self._task, turn)
             if self._is_compiled:
                 consequence = "Turns that meet it run interpreted, which is far slower."
                 self._bench.compiler.warn(outcome, consequence)
             self._is_compiled, paths = False, 1
         turn.path_limit = _MOST_INTERPRETED_PATHS
-        with narration.interpreting(self._task, turn):
+        with failures.interpreting(self._task, turn):
             status = self._own.run(EXPLORE, paths)
         _refuse(self._surroundings.changes())
         return status
@@ -210,7 +230,7 @@ class _Search:
         """Why the search stops."""
         store = self._store
         if store.nodes > 1000 * store.states:
-            place = narration.replay_path(self._task, self._turn)
+            place = failures.replay_path(self._task, self._turn)
             return refusals.wide_turn(self._task, place, self._turn.most_paths - 1)
         keys = store.all_keys()[store.root + 1 :]
         return refusals.too_large(self._task, store.states, self._bench.memory, store.packing, keys)

@@ -10,8 +10,8 @@ from dicewright import catalog
 from dicewright.engine.buffers import Ints
 from dicewright.engine.states import CLOCK, LOOSE
 from dicewright.errors import Location, UnsolvableError
+from dicewright.solving.failures import SPLIT_THE_TURN
 from dicewright.solving.limits import spell_memory
-from dicewright.solving.narration import SPLIT_THE_TURN
 from dicewright.solving.packing import Packing
 from dicewright.solving.space import Task
 

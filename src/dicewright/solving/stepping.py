@@ -48,7 +48,7 @@ class Stepper(Walker):
         self.ended = buffers.reals((self.last_turn + 1) * graph.root)
         self.weighed = buffers.reals(self.last_turn + 1)
         self.tolerance, self.chance_error = tolerance, graph.chance_error + 3 * ROUNDOFF
-        self.turn = self.work = self.farthest_back = self.farthest_on = 0
+        self.turn = self.work = self.farthest_back = self.farthest_on = self.last_uncounted = 0
         self.low = self.high = graph.root
         self.first_moved, self.last_moved = graph.nodes, 0
         self.dropped = self.rounding = self.over = 0.0
@@ -95,6 +95,8 @@ class Stepper(Walker):
                 target = self.edges[at] & TARGET
                 jump = target - node if target >= self.root else 0
                 back, on = max(back, -jump), max(on, jump)
+                if not self.edges[at] & COUNTED:
+                    self.last_uncounted = node
         self.farthest_back, self.farthest_on = back, on
 
     def _pass_on(self, now: int, following: int) -> None:
@@ -127,6 +129,13 @@ class Stepper(Walker):
 
     def _spread(self, node: int, mass: float, first: int, last: int, now: int, on: int) -> float:
         masses, sums = self.masses, 0.0
+        if node > self.last_uncounted:  # the usual case, which is worth a loop of its own
+            for at in range(first, last):
+                edge = self.edges[at]
+                total = masses[on + (edge & TARGET)] + mass * self.chances[edge >> CHANCE_SHIFT]
+                masses[on + (edge & TARGET)] = total
+                sums += total
+            return sums
         for at in range(first, last):
             edge = self.edges[at]
             target, part = edge & TARGET, mass * self.chances[edge >> CHANCE_SHIFT]
