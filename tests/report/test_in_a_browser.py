@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from dicewright import analyze, compare
+from dicewright import analyze, compare, solve
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 BROWSER = os.environ.get("DICEWRIGHT_BROWSER") or next(filter(None, map(shutil.which, NAMES)), None)
@@ -36,8 +36,9 @@ def browser():
     [
         (lambda: analyze("pig", games=3000, seed=1), 5),
         (lambda: compare("lcr", "lcr:wild,chips=4", games=3000, seed=1), 8),
+        (lambda: solve("pig:target=50"), 5),
     ],
-    ids=["analyze", "compare"],
+    ids=["analyze", "compare", "solve"],
 )
 def test_the_charts_are_drawn_offline_on_a_phone_a_desk_and_paper(browser, tmp_path, make, charts):
     make().save(file := tmp_path / "report.html")

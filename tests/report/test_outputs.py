@@ -13,7 +13,7 @@ import pytest
 from rich.console import Console
 from typer.testing import CliRunner
 
-from dicewright import InputError, analyze, compare, simulate, sweep, tune
+from dicewright import InputError, analyze, compare, simulate, solve, sweep, tune
 from dicewright.cli.main import app
 from dicewright.games import Pig
 from dicewright.report import outputs, terminal
@@ -33,6 +33,9 @@ RESULTS = {
     "one seat": lambda: sweep("pig", "seat2.limit=5,20", games=300, seed=1),
     "by seat": lambda: sweep("pig", "players=2..3", strategy=["hold-at"] * 2, games=50, seed=1),
     "tuning": lambda: tune("lcr", "chips=1..5", targets=["turns<20", "win2>1%"], games=900, seed=1),
+    "solution": lambda: solve("pig:target=12", fractions=True),
+    "position": lambda: solve("pig:target=40", at="total=30", max_turns=5),
+    "exact sweep": lambda: sweep("pig:target=9", "players=2..3", "limit=3,5", exact=True),
 }
 # Names that are markup, a formula, a template and a terminal's escape.
 NAME = "=1+<img src=x onerror=alert(1)>{{7}}[bold]'\"&"
@@ -206,3 +209,26 @@ def test_a_bad_flag_is_refused_before_any_game_is_played(flags, message, tmp_pat
     assert result.exit_code == 2
     assert message in " ".join(result.stderr.replace("│", " ").split())
     assert not list(tmp_path.iterdir())
+
+
+def test_a_solved_games_text_stays_text(game_from, tmp_path):
+    rules = f"""
+        class Odd(Game):
+            players = 1
+            said: str = {NAME!r}
+            n: int = 0
+            def turn(self):
+                self.choose([{NAME!r}, "\\x1b[31m"], ask={NAME!r})
+                self.n += 1
+                if self.n == 3:
+                    self.win(0) if self.roll(2) == 1 else self.draw()
+    """
+    result = solve(game_from(rules), at="n=0", interpret=True)
+    page = Page(saved(result, tmp_path / "report.html"))
+    assert "img" not in [tag for tag, _ in page.tags]
+    assert "<img src=x" in page.text
+    assert "\x1b" not in printed(result, 200)
+    assert "[bold]" in printed(result, 200)
+    result.policy().save(tmp_path / "moves.csv")
+    rows = list(csv.DictReader(io.StringIO((tmp_path / "moves.csv").read_text("utf-8"))))
+    assert {row["said"] for row in rows} == {f"'{NAME}"}

@@ -5,7 +5,8 @@ from fractions import Fraction
 import pytest
 
 import dicewright
-from dicewright import InputError, UnsolvableError, simulate, solve
+from dicewright import InputError, RoughPlayWarning, UnsolvableError, simulate, solve
+from dicewright.solving import plays
 from support import assert_near, figures, holds
 
 STALL = """
@@ -214,3 +215,28 @@ def test_a_seat_with_no_chance_still_picks_a_legal_move(game_from):
     result = solve(game_from(table, SPOTS), interpret=True, length=False)
     assert holds(result.win[0], 1)
     assert result.converged
+
+
+def test_an_equilibrium_from_the_start_is_found_where_none_holds_everywhere(game_from):
+    table = """
+        FIRST, OWNERS = 0, [1, 1, 1, 1, 1, 0, 1, 0, 0]
+        MOVES = [
+            [(8, 2, 1, 7), (2, 2, 0, 7)], [(1, 1, 0, 3)],
+            [(5, 0, 1, 5), (3, 8, 1, 7), (7, -2, 1, 7)], [(0, 0, 1, 3), (1, -1, 1, 5)],
+            [(8, 5, 1, 3), (6, -1, 1, 5)], [(1, -1, 1, 5), (4, 8, 1, 3), (2, 5, 1, 7)],
+            [(0, -2, 1, 3), (1, -2, 1, 5)], [(5, 5, 0, 3), (2, 2, 0, 5), (0, 0, 0, 3)],
+            [(0, 4, 1, 7)],
+        ]
+    """
+    result = solve(game_from(table, SPOTS), interpret=True, length=False)
+    assert (result.play, result.converged) == ("equilibrium", True)
+    assert result.unfinished.high == 0
+
+
+def test_playing_a_rough_equilibrium_is_warned_of(monkeypatch):
+    monkeypatch.setattr(plays, "ROUGH", 1e-8)
+    with pytest.warns(RoughPlayWarning, match="No equilibrium"):
+        simulate("lcr:wild,players=3", strategy="equilibrium", games=1, interpret=True)
+    with pytest.warns(RoughPlayWarning):
+        mixed = solve("lcr:wild,players=3", strategy=["equilibrium", "richest", "richest"])
+    assert not mixed.converged

@@ -1,10 +1,13 @@
 """The arguments and flags that commands share."""
 
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
+
+_A_SLIP = 0.85  # how alike a mistyped flag is to the one that was meant
 
 GAME_HELP = "A built-in name or a .py file, with any presets and options: lcr:wild,players=6"
 
@@ -70,7 +73,8 @@ class Hinting(TyperCommand):
             return super().parse_args(ctx, args)
         except Exception as error:
             message = getattr(error, "message", "")
-            is_flag = hasattr(error, "option_name") and not getattr(error, "possibilities", None)
+            flag, meant = getattr(error, "option_name", ""), getattr(error, "possibilities", None)
+            is_flag = flag and not get_close_matches(flag, meant or (), cutoff=_A_SLIP)
             if is_flag or ("extra argument" in message and "=" in message):
                 name = getattr(error, "option_name", "OPTION").lstrip("-")
                 error.message = (  # type: ignore[attr-defined]

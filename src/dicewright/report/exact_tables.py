@@ -15,7 +15,7 @@ _MOST_MOVES = 40
 _MOST_SEAT_COLUMNS = 8
 _STAGES = 10
 _LONGEST_FRACTION = 130
-_SWEEP_TOLERANCE = 1e-6  # more decimals would not fit
+_SWEEP_CHANCES, _SWEEP_TURNS = 1e-5, 1e-3  # more decimals would not fit
 
 
 def _entries(figure: Figure, tolerance: float) -> list[Entry]:
@@ -87,10 +87,10 @@ def of_sweep(sweep: ExactSweep) -> Table:
     measures = [m for m in ("nobody", "unfinished") if any(getattr(c, m).high for c in sweep.cells)]
     measures += ["turns", *["seat_bias"] * (seats == _MOST_SEAT_COLUMNS)]
 
-    def entry(figure: Figure | None, is_best: bool = False) -> Entry:
+    def entry(figure: Figure | None, is_best: bool = False, step: float = _SWEEP_CHANCES) -> Entry:
         if figure is None:
             return Entry("", "-")
-        plain = exact(figure, max(_SWEEP_TOLERANCE, sweep.cells[0].tolerance))
+        plain = exact(figure, max(step, sweep.cells[0].tolerance))
         return Entry(short_fraction(figure) or plain.main, plain.faint, "met" * is_best)
 
     rows: list[Row] = []
@@ -104,7 +104,10 @@ def of_sweep(sweep: ExactSweep) -> Table:
                     entry(win, s in best and len(best) < len(cell.win))
                     for s, win in enumerate(wins)
                 ),
-                *(entry(getattr(cell, measure)) for measure in measures),
+                *(
+                    entry(getattr(cell, m), step=_SWEEP_TURNS if m == "turns" else _SWEEP_CHANCES)
+                    for m in measures
+                ),
             ]
         )
     names = [*(f"Seat {seat + 1}" for seat in range(seats)), *(NAMES[m] for m in measures)]

@@ -13,6 +13,7 @@ from dicewright.report.charts.parts import Plot
 from dicewright.report.text import COLOURS, bound, plain
 
 _OTHER = "other moves"
+_UNSEEN = 1e-6  # no chart could show a smaller error
 
 
 def _turns(last: int) -> alt.X:
@@ -45,7 +46,7 @@ def sample(course: Course) -> Iterator[Plot]:
         "sample",
         "One game, turn by turn",
         f"The exact chance of {which} through {part}a game drawn with seed {course.seed}, "
-        f"to within {bound(course.error)}.",
+        f"to within {bound(max(course.error, _UNSEEN))}.",
         parts.layered(
             [
                 dots.encode(color=series["color"], shape=series["shape"]),
@@ -71,7 +72,7 @@ def settled(course: Course) -> Iterator[Plot]:
         x=_turns(last), y=parts.measured("Share", "%", domain=[0, 1]), color=series["color"]
     )
     ends = chart.transform_filter(alt.datum.turn == last).mark_point(filled=True, opacity=1)
-    error = max(stage.settled.margin for stage in course.stages)
+    error = max(_UNSEEN, *(stage.settled.margin for stage in course.stages))
     yield Plot(
         "settled",
         "When is the outcome settled?",

@@ -43,7 +43,7 @@ def _of_solution(result: Solution, in_full: bool, name: str | None) -> Iterator[
         yield from outcomes.seats([(result.label, result)])
 
 
-def plots(result: Answer, in_full: bool, name: str | None = None) -> Iterator[Plot]:
+def plots(result: Answer, in_full: bool = True, name: str | None = None) -> Iterator[Plot]:
     """The charts that this result has figures for. With a `name`, other slow ones are left out."""
     if isinstance(result, Solution):
         yield from _of_solution(result, in_full, name)

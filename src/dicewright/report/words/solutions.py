@@ -109,7 +109,7 @@ def _play(result: Solution) -> Iterator[str]:
     if result.play == "fixed":
         yield f"That is with {line_up(result.strategies)}; other play may give other figures."
     elif result.play == "equilibrium" and most > result.tolerance:
-        yield f"No exact equilibrium was found, as best replies can go round in circles: {could}."
+        yield f"The play may fall short of an equilibrium: {could}."
         yield "Other play as near to an equilibrium may give rather different figures."
     elif result.play == "equilibrium":
         who = "The seats" if len(gains) == len(result.win) else _named(list(gains))
