@@ -17,7 +17,7 @@ from dicewright.errors import (
 from dicewright.rules.die import Die, FaceCounts
 from dicewright.rules.fields import array, per_seat
 from dicewright.rules.game import Game
-from dicewright.rules.hooks import option_check, preset
+from dicewright.rules.hooks import bot_aim, bot_shortlist, bot_view, option_check, preset
 from dicewright.rules.moves import Moves
 from dicewright.rules.options import option
 
@@ -27,7 +27,10 @@ if TYPE_CHECKING:
     from dicewright.analysis.feedback import Analysis, analyze
     from dicewright.analysis.solutions import Solution, solve
     from dicewright.analysis.sweeps import Sweep, sweep
+    from dicewright.analysis.tournaments import Tournament, tournament
+    from dicewright.analysis.training import Training, train
     from dicewright.analysis.tuning import Tuning, tune
+    from dicewright.bot_files import TrainedBot, load_bot
     from dicewright.catalog import load_game
     from dicewright.checking.checks import CheckReport, check
     from dicewright.checking.findings import Finding
@@ -64,13 +67,20 @@ __all__ = [
     "Simulation",
     "Solution",
     "Sweep",
+    "Tournament",
+    "TrainedBot",
+    "Training",
     "Transcript",
     "Tuning",
     "UnsolvableError",
     "analyze",
     "array",
+    "bot_aim",
+    "bot_shortlist",
+    "bot_view",
     "check",
     "compare",
+    "load_bot",
     "load_game",
     "option",
     "option_check",
@@ -79,7 +89,9 @@ __all__ = [
     "simulate",
     "solve",
     "sweep",
+    "tournament",
     "trace",
+    "train",
     "tune",
 ]
 
@@ -90,7 +102,10 @@ _LOADED_ON_USE = {
     "analysis.exact_sweeps": ("ExactSweep",),
     "analysis.solutions": ("Solution", "solve"),
     "analysis.sweeps": ("Sweep", "sweep"),
+    "analysis.tournaments": ("Tournament", "tournament"),
+    "analysis.training": ("Training", "train"),
     "analysis.tuning": ("Tuning", "tune"),
+    "bot_files": ("TrainedBot", "load_bot"),
     "catalog": ("load_game",),
     "checking.checks": ("CheckReport", "check"),
     "checking.findings": ("Finding",),

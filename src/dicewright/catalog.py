@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from dicewright import game_files, spelling
+from dicewright import bot_files, game_files, spelling
+from dicewright.bot_files import TrainedBot
 from dicewright.errors import InputError
 from dicewright.rules.game import Game
 from dicewright.rules.hooks import Preset
 from dicewright.rules.options import spell_changes
-from dicewright.rules.strategies import OPTIMAL, SOLVED, Bot, Strategy
+from dicewright.rules.strategies import OPTIMAL, SOLVED, STRONG, Bot, Strategy
 
 GameLike = Game | type[Game] | str | os.PathLike[str]
-StrategyLike = str | Callable[..., Any]
+StrategyLike = str | os.PathLike[str] | Callable[..., Any] | TrainedBot
 Items = list[tuple[str, str | None]]
 
 _FILE = re.compile(r"(.*?\.py)\s*(?::(.*))?", re.IGNORECASE | re.DOTALL)
@@ -172,11 +173,17 @@ def _settings(options: Mapping[str, Any], items: Items, owner: str) -> dict[str,
     return values
 
 
+def listed(strategy: StrategyLike | Sequence[StrategyLike] | None) -> list[StrategyLike]:
+    """None, one or several."""
+    if isinstance(strategy, Iterable) and not isinstance(strategy, str):
+        return list(strategy)
+    return [] if strategy is None else [strategy]
+
+
 def seat_bots(game: Game, strategy: StrategyLike | Sequence[StrategyLike] | None) -> list[Bot]:
     """A bot for each seat. One strategy serves every seat; several take the seats in order."""
-    is_several = isinstance(strategy, Iterable) and not isinstance(strategy, str)
-    given: Any = strategy if is_several else [strategy] * (strategy is not None)
-    bots = [_bot(game, each) for each in given] or [game._dw_schema.default_strategy.bot({})]
+    bots = [bot_named(game, each) for each in listed(strategy)]
+    bots = bots or [game._dw_schema.default_strategy.bot({})]
     if len(bots) not in (1, game.players):
         raise InputError(
             f"{len(bots)} strategies were given for {game.players} "
@@ -185,11 +192,21 @@ def seat_bots(game: Game, strategy: StrategyLike | Sequence[StrategyLike] | None
     return bots * (game.players // len(bots))
 
 
-def _bot(game: Game, strategy: StrategyLike) -> Bot:
+def bot_named(game: Game, strategy: StrategyLike) -> Bot:
+    """A strategy's name with any options, a function, a trained bot, or the file of one."""
     schema = game._dw_schema
+    if isinstance(strategy, TrainedBot):
+        return _trained(game, strategy, f"trained:seed={strategy.schooling.seed}")
+    if isinstance(strategy, os.PathLike):
+        return _trained(game, bot_files.load_bot(strategy), os.fspath(strategy))
     if isinstance(strategy, str):
         name, _, tail = strategy.partition(":")
-        known = schema.strategies | {n: s for n, s in SOLVED.items() if n not in schema.strategies}
+        everywhere = {STRONG.name: STRONG, **SOLVED}
+        known = schema.strategies | {
+            n: s for n, s in everywhere.items() if n not in schema.strategies
+        }
+        if spelling.match(name.strip(), known) is None and _names_a_file(strategy, name):
+            return _trained(game, bot_files.load_bot(strategy), strategy)
         chosen = spelling.look_up(name.strip(), known, "strategy", schema.name)
         if chosen is SOLVED[OPTIMAL] and game.players > 2:
             raise InputError(
@@ -204,3 +221,12 @@ def _bot(game: Game, strategy: StrategyLike) -> Bot:
             "For solved play, name 'optimal', 'equilibrium' or 'best-response'."
         )
     return Strategy.of(strategy).bot({})
+
+
+def _names_a_file(text: str, head: str) -> bool:
+    return os.path.isfile(os.path.expanduser(text)) or bool(re.search(r"[./\\]", head))
+
+
+def _trained(game: Game, saved: TrainedBot, name: str) -> Bot:
+    saved.require_for(game, name)
+    return Bot(name, STRONG.bot({}).pick, Strategy(name, STRONG.function, {}), {}, saved)

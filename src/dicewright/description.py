@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from dicewright import spelling
+from dicewright.engine.outside import Surroundings
 from dicewright.rules.game import Game
 from dicewright.rules.options import Option
+from dicewright.rules.strategies import STRONG
 
 Plain = int | float | str
 
@@ -66,6 +68,9 @@ def describe_game(game: Game) -> Description:
     """Describe a game from its declarations and docstrings."""
     schema = game._dw_schema
     documented = (cls for cls in type(game).__mro__ if cls not in Game.__mro__ and cls.__doc__)
+    strategies = schema.strategies
+    if Surroundings(game, []).has_choices():
+        strategies.setdefault(STRONG.name, STRONG)
     return Description(
         game=schema.name,
         rules=_paragraphs(next(documented, None)),
@@ -87,7 +92,7 @@ def describe_game(game: Game) -> Description:
                 each is schema.default_strategy,
                 _options(each.options, {}),
             )
-            for name, each in schema.strategies.items()
+            for name, each in strategies.items()
         ),
     )
 

@@ -28,7 +28,7 @@ class DefinitionError(InputError):
 
 
 class UnsolvableError(InputError):
-    """A game cannot be solved as asked: it is too large, say, or has secrets."""
+    """A game cannot be solved as asked: it is too large, say."""
 
 
 class MissingExtraError(DicewrightError, ImportError):

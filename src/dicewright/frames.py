@@ -1,6 +1,7 @@
 """Tell a designer's code from the engine's and Python's, so that messages point at theirs."""
 
 import functools
+import inspect
 import os
 import sysconfig
 import time
@@ -33,9 +34,14 @@ def is_rules(file: str) -> bool:
     return not is_engine(file) and not is_standard(file)
 
 
+def is_built_in(file: str) -> bool:
+    """Whether a file is a built-in game."""
+    return file.startswith(_GAMES)
+
+
 def is_designers(file: str) -> bool:
     """Whether a file is a built-in game, or rules that are no installed library."""
-    return file.startswith(_GAMES) or (is_rules(file) and "-packages" not in file)
+    return is_built_in(file) or (is_rules(file) and "-packages" not in file)
 
 
 def rules_frames(error: BaseException) -> tuple[Location, ...]:
@@ -46,6 +52,14 @@ def rules_frames(error: BaseException) -> tuple[Location, ...]:
         if is_rules(frame.f_code.co_filename)
     ]
     return tuple([each for each in running if is_designers(each.file)] or running)
+
+
+def line_of_rules() -> Location | None:
+    """The innermost line of rules that is running now."""
+    frame = inspect.currentframe()
+    while frame is not None and not is_rules(frame.f_code.co_filename):
+        frame = frame.f_back
+    return Location(frame.f_code.co_filename, frame.f_lineno) if frame else None
 
 
 def is_chance(obj: object) -> bool:

@@ -15,6 +15,12 @@ class Progress:
     def solving(self, label: str, stage: str, done: float | None) -> None:
         """A game is being solved. `done` is the share of the stage behind us, if that is known."""
 
+    def will_train(self, bots: int, seconds: float) -> None:
+        """So many bots must be trained first, which takes roughly so long."""
+
+    def training(self, label: str, done: float) -> None:
+        """A bot is being trained, and this share of its course is behind it."""
+
 
 def checked(progress: Progress | None) -> Progress:
     """What a caller passed as `progress`."""

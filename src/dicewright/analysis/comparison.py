@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, fields
 from typing import Any, Unpack
 
-from dicewright.analysis.feedback import Analysis, Measured, measure
+from dicewright.analysis import levels
+from dicewright.analysis.feedback import Analysis, Measured, at_each_level, measure
 from dicewright.analysis.grid import Refusal
 from dicewright.analysis.shares import Mix, Mixer, RuleShare
 from dicewright.catalog import GameLike
@@ -36,7 +37,8 @@ class Difference:
 class Comparison(Answer):
     """An analysis of each variant, in order. A partial one may lack the later variants.
 
-    From `rules` on, the attributes are for two variants of one game.
+    From `rules` to `refused`, the attributes are for two variants of one game.
+    `differences_by_level` follows the variants' `skill.levels`.
     """
 
     variants: tuple[Analysis, ...]
@@ -50,17 +52,20 @@ class Comparison(Answer):
     mixes: tuple[Mix, ...] = field(default=(), repr=False)
     better_mix: Mix | None = None
     refused: tuple[Refusal, ...] = ()
+    differences_by_level: tuple[tuple[Difference, ...], ...] = field(default=(), repr=False)
 
 
 def compare(
     *variants: GameLike,
     shares: bool = True,
+    skill: bool = False,
     progress: Progress | None = None,
     **settings: Unpack[Settings],
 ) -> Comparison:
     """Analyze two or more games with the same settings and seed. `games` counts per variant.
 
     Two variants of one game also get each rule's share of the change, unless `shares` is false.
+    With `skill` each variant is also played at each level of skill: random, default and strong.
     """
     if len(variants) == 1 and isinstance(variants[0], list | tuple):
         variants = tuple(variants[0])
@@ -71,25 +76,38 @@ def compare(
     settings["seed"] = Plan.of(variants[0], settings).seed
     plans = [Plan.of(variant, settings) for variant in variants]
     runner, done, partial = Runner(progress), list[Measured](), False
-    of_rules: dict[str, Any] = {}
+    extras: dict[str, Any] = {}
+    has_shares = shares and len(plans) == 2 and type(plans[0].game) is type(plans[1].game)
+    mixer = Mixer(runner, plans, settings) if has_shares else None
+    at_levels = [each for plan in plans for each in levels.plans_for(plan) * levels.checked(skill)]
+    runner.seating.expect([*plans, *at_levels, *(mixer.plans() if mixer else ())])
     try:
         for plan in plans:
             done.append(measure(runner, plan))
             if done[-1].analysis.partial:
                 raise KeyboardInterrupt
-        if shares and len(plans) == 2 and type(plans[0].game) is type(plans[1].game):
-            of_rules = Mixer(runner, plans, settings).attribute(*done)
+        if mixer:
+            extras = mixer.attribute(*done)
+        if skill:
+            found = [at_each_level(runner, *pair) for pair in zip(plans, done, strict=True)]
+            done = [own for own, _ in found]
+            extras["differences_by_level"] = tuple(
+                tuple(difference(first, other) for other in others)
+                for first, *others in zip(*(each for _, each in found), strict=True)
+            )
     except KeyboardInterrupt:
         if not done:
             raise
         partial = True
+    flags = {"shares": False} if not shares else {}
+    flags |= {"skill": True} if skill else {}
     comparison = Comparison(
         variants=tuple(each.analysis for each in done),
         differences=tuple(difference(done[0], each) for each in done[1:]),
         unplayed=tuple(plan.label for plan in plans[len(done) :]),
         partial=partial,
-        command=commands.reproduce("compare", plans, flags={} if shares else {"shares": False}),
-        **of_rules,
+        command=commands.reproduce("compare", plans, flags=flags),
+        **extras,
     )
     return unless_partial(comparison, partial)
 

@@ -10,6 +10,7 @@ from dicewright.analysis.solutions import Solution, solve_plan
 from dicewright.progress import Progress, checked
 from dicewright.simulation import commands
 from dicewright.simulation.results import unless_partial
+from dicewright.simulation.seating import Seating
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,13 +42,15 @@ def sweep_exactly(grid: Grid, request: Request, progress: Progress | None) -> Ex
     """Solve each of a grid's points."""
     counting = _Counting(checked(progress))
     bench, brief = request.bench(grid.base, counting), replace(request, length=False)
+    seating = Seating(checked(progress), bench.compiler)
+    seating.expect(point.plan for point in grid.points)
     cells: list[ExactCell] = []
     partial = False
     try:
         for number, point in enumerate(grid.points, 1):
             counting.place = f"({number:,} of {len(grid.points):,})"
             with grid.refusing(point):
-                solution = solve_plan(bench, point.plan, brief)[0]
+                solution = solve_plan(bench, seating, point.plan, brief)[0]
                 cells.append(ExactCell(**vars(solution), values=point.values))
     except KeyboardInterrupt:
         if not cells:

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Unpack
 
-from dicewright.analysis import curve
+from dicewright.analysis import curve, levels
 from dicewright.analysis.curve import CurvePoint
+from dicewright.analysis.levels import Skill
 from dicewright.analysis.meter import Scale, meter_for
 from dicewright.analysis.samples import SampleGame
 from dicewright.analysis.tally import FeedbackTally
 from dicewright.catalog import GameLike
-from dicewright.progress import Progress
-from dicewright.simulation import figures, results
+from dicewright.progress import Progress, Stage
+from dicewright.simulation import commands, figures, results
 from dicewright.simulation.batches import Estimate
 from dicewright.simulation.figures import Figure
 from dicewright.simulation.plan import Plan, Settings
@@ -42,13 +43,29 @@ class Analysis(Simulation):
     leader_wins: tuple[Figure, ...] | None = field(default=None, repr=False)
     curve: tuple[CurvePoint, ...] | None = field(default=None, repr=False)
     samples: tuple[SampleGame, ...] = field(default=(), repr=False)
+    skill: Skill | None = field(default=None, repr=False)
 
 
 def analyze(
-    game: GameLike, *, progress: Progress | None = None, **settings: Unpack[Settings]
+    game: GameLike,
+    *,
+    skill: bool = False,
+    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> Analysis:
-    """Play a game many times and measure how its leads grow. Takes what `simulate` takes."""
-    analysis = measure(Runner(progress), Plan.of(game, settings)).analysis
+    """Play a game many times and measure how its leads grow. Takes what `simulate` takes.
+
+    With `skill` it is also played at each level of skill: random, default and strong.
+    """
+    runner, plan = Runner(progress), Plan.of(game, settings)
+    runner.seating.expect([plan, *levels.plans_for(plan) * levels.checked(skill)])
+    measured = measure(runner, plan)
+    analysis = measured.analysis
+    if skill and not analysis.partial:
+        try:
+            analysis = at_each_level(runner, plan, measured)[0].analysis
+        except KeyboardInterrupt:
+            analysis = replace(analysis, partial=True)
     return results.unless_partial(analysis, analysis.partial)
 
 
@@ -90,6 +107,24 @@ def measure_whole(runner: Runner, plan: Plan, stage: Progress) -> Measured:
     if measured.analysis.partial:
         raise KeyboardInterrupt
     return measured
+
+
+def at_each_level(runner: Runner, plan: Plan, own: Measured) -> tuple[Measured, list[Measured]]:
+    """A plan's own measures with `skill` added, and those of each level. Ctrl-C loses them."""
+    plans, known = levels.plans_for(plan), {own.analysis.strategies: own}
+    each_level = []
+    for each in plans:
+        names = tuple(bot.name for bot in each.bots)
+        if names not in known and own.analysis.had_choices:
+            stage = Stage(runner.progress, f"{plan.label} with {names[0]}", plan.games)
+            known[names] = measure_whole(runner, each, stage)
+        each_level.append(known.get(names, own))
+    analysis = replace(
+        own.analysis,
+        skill=levels.summarise(plans, [each.analysis for each in each_level]),
+        command=commands.reproduce("analyze", [plan], flags={"skill": True}),
+    )
+    return replace(own, analysis=analysis), each_level
 
 
 def _feedback(

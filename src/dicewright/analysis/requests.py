@@ -41,6 +41,7 @@ class Request:
     length: bool
     memory: int | None
     has_max_turns: bool
+    has_tolerance: bool
     at: str | Mapping[str, object] | None = None
     so_far: str | None = None
     flags: Mapping[str, object] = field(default_factory=dict)
@@ -60,6 +61,7 @@ class Request:
             given.get("length", True),
             limits.read_memory(given["memory"]) if "memory" in given else None,
             "max_turns" in given,
+            "tolerance" in given,
             given.get("at", {} if "so_far" in given else None),
             str(given["so_far"]) if "so_far" in given else None,
             {name: given[name] for name, value in usual.items() if given.get(name, value) != value},

@@ -97,15 +97,22 @@ class Mixer:
                 self._plans[mix] = Refusal(variation.label, str(error))
         return self._plans[mix]
 
+    def plans(self) -> list[Plan]:
+        """Those that `attribute` will play, unless some fail."""
+        return list(self._wanted()[1].values())
+
+    def _wanted(self) -> tuple[list[orders.Order], dict[int, Plan]]:
+        accepted = orders.accepted_orders(
+            len(self.names), lambda mix: isinstance(self._plan(mix), Plan), self._seed
+        )
+        on_the_way = {mix for order in accepted for mix in orders.mixes_along(order)}
+        wanted = sorted(on_the_way) if self._is_sampled else range(self._all)
+        return accepted, {mix: plan for mix in wanted if isinstance(plan := self._plan(mix), Plan)}
+
     def _play_mixes(self) -> list[orders.Order]:
         """Returns the orders to average over. A mix that fails in play is refused too."""
         while True:
-            accepted = orders.accepted_orders(
-                len(self.names), lambda mix: isinstance(self._plan(mix), Plan), self._seed
-            )
-            on_the_way = {mix for order in accepted for mix in orders.mixes_along(order)}
-            wanted = sorted(on_the_way) if self._is_sampled else range(self._all)
-            plans = {mix: plan for mix in wanted if isinstance(plan := self._plan(mix), Plan)}
+            accepted, plans = self._wanted()
             plans = {mix: plan for mix, plan in plans.items() if mix not in self._measured}
             if not plans:
                 return accepted

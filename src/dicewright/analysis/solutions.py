@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
 from dicewright import spelling
-from dicewright.analysis import positions, solved_figures, worths
+from dicewright.analysis import mixed_figures, positions, solved_figures, worths
 from dicewright.analysis.course import Course, course_of
+from dicewright.analysis.mixed_moves import MixedMoves, Situation
 from dicewright.analysis.policies import SolvedMoves
 from dicewright.analysis.requests import Request, SolveSettings
 from dicewright.analysis.slices import Slice, read_slice
@@ -18,13 +19,21 @@ from dicewright.rules.strategies import EQUILIBRIUM, SOLVED
 from dicewright.simulation import commands
 from dicewright.simulation.plan import Plan, Settings
 from dicewright.simulation.results import Outcomes, describe_table
-from dicewright.solving import forecasts, plays, refusals
+from dicewright.simulation.seating import Seating
+from dicewright.solving import exploring, forecasts, plays, refusals
 from dicewright.solving.bench import Bench
+from dicewright.solving.exploring import SecretsFound
+from dicewright.solving.hidden import balancing, proofs
+from dicewright.solving.hidden import plays as hidden_plays
+from dicewright.solving.hidden import refusals as hidden_refusals
+from dicewright.solving.hidden.balancing import Balance, Method
 from dicewright.solving.plays import Play
 from dicewright.solving.rational import Fractions
+from dicewright.solving.space import Task
 
 _USUAL_SEED = 1
 _USELESS = 0.25  # as a bound on a chance
+_FOR_FRACTIONS = 1e-7
 
 
 @dataclass(frozen=True)
@@ -43,24 +52,36 @@ class Solution(Outcomes):
     could_gain: tuple[float | None, ...] | None
     position: str | None
     choices: tuple[Choice, ...] = field(repr=False)
+    # For a game that is solved with its secrets kept.
+    histories: int | None = None
+    information_sets: int | None = None
+    method: Method | None = None
+    iterations: int | None = None
+    situations: tuple[Situation, ...] = field(default=(), repr=False)
 
     def course(self) -> Course:
         """A sample game's chances turn by turn, and how soon the outcome is settled."""
+        if self.histories is not None:
+            raise InputError("A game with secrets has no course: each seat sees other chances.")
         return self._workings().course()
 
-    def policy(self) -> SolvedMoves:
-        """The move for every choice that was solved for."""
+    def policy(self) -> SolvedMoves | MixedMoves:
+        """The move for every choice that was solved for; with secrets, each move's chance."""
+        if isinstance(kept := vars(self).get("_kept"), MixedMoves):
+            return kept
+        if self.histories is not None and not self.could_gain:
+            raise _no_policy(self.label)
         return self._workings().policy()
 
     @property
     def has_workings(self) -> bool:
-        """Whether `course` and `policy` can be asked for. A pickle or a sweep's cell has none."""
-        return "_kept" in vars(self)
+        """Whether `course` can be asked for. A pickle, a sweep's cell and secrets have none."""
+        return isinstance(vars(self).get("_kept"), Workings)
 
     @property
     def has_policy(self) -> bool:
-        """Whether any choice was solved for."""
-        return self.has_workings and self._workings().has_policy
+        """Whether `policy` can be asked for."""
+        return self._workings().has_policy if self.has_workings else "_kept" in vars(self)
 
     def _workings(self) -> "Workings":
         if (kept := vars(self).get("_kept")) is None:
@@ -94,14 +115,18 @@ class Workings:
     def policy(self) -> SolvedMoves:
         """Likewise."""
         if not self.has_policy:
-            raise InputError(
-                f"No move of {self.bench.label} was solved for at this table, so it has no policy. "
-                "For the moves of optimal or equilibrium, leave out the strategies. For those "
-                "against a bot, seat best-response. A game without choices has none."
-            )
+            raise _no_policy(self.bench.label)
         if self._policy is None:
             self._policy = SolvedMoves(self.bench, self._play, self._slice)
         return self._policy
+
+
+def _no_policy(label: str) -> InputError:
+    return InputError(
+        f"No move of {label} was solved for at this table, so it has no policy. For the moves of "
+        "optimal or equilibrium, leave out the strategies. For those against a bot, seat "
+        "best-response. A game without choices has none."
+    )
 
 
 def solve(
@@ -122,27 +147,77 @@ def solve(
         plan = replace(plan, bots=(SOLVED[EQUILIBRIUM].bot({}),) * plan.game.players)
     wanted = read_slice(plan.game, settings.get("slice"))
     bench = request.bench(plan, progress)
-    solution, play = solve_plan(bench, plan, request)
-    vars(solution)["_kept"] = Workings(bench, play, plan.seed, wanted)
+    solution, play = solve_plan(bench, Seating(bench.progress, bench.compiler), plan, request)
+    if isinstance(play, Play):
+        vars(solution)["_kept"] = Workings(bench, play, plan.seed, wanted)
+    elif play.tree.task.open_seats:
+        moves = MixedMoves(bench, play)
+        solution = replace(solution, situations=moves.commonest(request.so_far))
+        vars(solution)["_kept"] = moves
     return solution
 
 
-def solve_plan(bench: Bench, plan: Plan, request: Request) -> tuple[Solution, Play]:
+def solve_plan(
+    bench: Bench, seating: Seating, plan: Plan, request: Request
+) -> tuple[Solution, Play | Balance]:
     """Solve one table. Raises UnsolvableError."""
-    task = plays.whole_game(plan.game, plan.bots, plan.max_turns if request.has_max_turns else None)
+    max_turns = plan.max_turns if request.has_max_turns else None
+    task = plays.whole_game(plan.game, plan.bots, max_turns, seating.taught(plan).advice)
+    try:
+        try:
+            return _solve_in_the_open(bench, plan, task, request)
+        except SecretsFound:
+            pass
+        return _solve_with_secrets(bench, plan, task, request)
+    except MemoryError:
+        raise refusals.no_memory(task) from None
+
+
+def _solve_with_secrets(
+    bench: Bench, plan: Plan, task: Task, request: Request
+) -> tuple[Solution, Balance]:
+    if request.at:
+        raise hidden_refusals.from_a_position(task)
+    tolerance = request.tolerance if request.has_tolerance else balancing.DEFAULT_TOLERANCE
+    started, sought = (
+        bench.clock(),
+        min(tolerance, _FOR_FRACTIONS) if request.fractions else tolerance,
+    )
+    play = hidden_plays.find(bench, task, sought)
+    assert play.table is not None
+    proof = proofs.prove(play) if request.fractions else None
+    if play.whole and play.whole is not play.table:
+        plays.warn_if_rough(plan.label, max(play.whole.gains))
+    solution = Solution(
+        **describe_table(plan),
+        **mixed_figures.summarise(play, proof, tolerance, timed=request.length),
+        partial=False,
+        seconds=bench.clock() - started,
+        command=commands.reproduce_exactly(
+            "solve", plan, (), request.flags, task.max_turns, EQUILIBRIUM
+        ),
+        tolerance=tolerance,
+        max_turns=task.max_turns,
+        position=None,
+        choices=(),
+    )
+    return solution, play.table
+
+
+def _solve_in_the_open(
+    bench: Bench, plan: Plan, task: Task, request: Request
+) -> tuple[Solution, Play]:
+    exploring.require_open(task)
     position = None
     if request.at is not None:
         task = replace(task, start=positions.read(task, request.at))
         position = positions.spell(task)
     started = bench.clock()
-    try:
-        play = plays.find(bench, task)
-        exact = Fractions(bench, play) if request.fractions else None
-        play = exact.play if exact else play
-        forecast = forecasts.forecast(bench, play.graph, request.tolerance, timed=request.length)
-        choices = worths.at_root(bench, play, request.tolerance, exact) if position else ()
-    except MemoryError:
-        raise refusals.no_memory(task) from None
+    play = plays.find(bench, task)
+    exact = Fractions(bench, play) if request.fractions else None
+    play = exact.play if exact else play
+    forecast = forecasts.forecast(bench, play.graph, request.tolerance, timed=request.length)
+    choices = worths.at_root(bench, play, request.tolerance, exact) if position else ()
     if request.so_far is not None:
         choices = worths.after(choices, request.so_far)
     if not exact and max(each.error for each in forecast.chances) > _USELESS:

@@ -42,7 +42,7 @@ def summarise(
         "seat_bias": bias,
         "fairness": fairness.verdict(bias),
         "turns": turns,
-        **_lengths(forecast.timeline, len(win)),
+        **lengths(forecast.timeline, len(win)),
         "converged": max(errors) <= tolerance,
         "play": kind,
         "exploitability": 2 * sum(known) / len(known) if len(known) == len(win) else None,
@@ -87,7 +87,9 @@ def _gains(
     return tuple(gain(s) if s in task.open_seats else None for s in range(task.game.players))
 
 
-def _lengths(timeline: Timeline | None, seats: int) -> dict[str, Any]:
+def lengths(timeline: Timeline | None, seats: int) -> dict[str, Any]:
+    """The attributes of a Solution that give the chance of each length."""
+
     def by_turns(shares: np.ndarray) -> Frozen:
         return Frozen({str(turns): float(shares[turns]) for turns in np.flatnonzero(shares)})
 

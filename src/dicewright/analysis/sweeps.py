@@ -59,6 +59,7 @@ def sweep(game: GameLike, /, *axes: Axes, exact: bool = False, **more: Any) -> S
             raise InputError(f"{name} is for solving. Add exact=True, or leave it out.")
     games = DEFAULT_GAMES if more.get("games") is None else more["games"]
     grid, runner = Grid(game, axes, more | {"games": games}, MOST_CELLS), Runner(progress)
+    runner.seating.expect(point.plan for point in grid.points)
     total = grid.base.games * len(grid.points)
     stage = Stage(runner.progress, f"{len(grid.points):,} combinations", total)
     cells: list[Cell] = []

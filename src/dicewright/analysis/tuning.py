@@ -117,6 +117,7 @@ class _Search:
     def run(self) -> None:
         base, alive = self._grid.base, self._grid.points
         rungs = self._rungs()
+        self._runner.seating.expect([*(point.plan for point in alive), base])
         total = sum(count * games for count, games in rungs)
         total += base.games * (min(len(alive), self._top) + 1)
         stage = Stage(self._runner.progress, f"Searching {len(alive):,} combinations", total)

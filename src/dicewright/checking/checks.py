@@ -44,6 +44,8 @@ def check(
     A game at its default options is also checked under each of its presets.
     """
     loaded = catalog.load_game(game)
+    # A bot that has learnt nothing still calls the hooks that are there for it.
+    untrained = ["strong:effort=0"] * bool(loaded._dw_schema.bot_hooks)
     plans = [
         Plan.of(
             variant,
@@ -55,7 +57,7 @@ def check(
             ),
         )
         for variant in (loaded, *([] if strategy else catalog.presets_of(loaded)))
-        for each in ([strategy] if strategy else loaded._dw_schema.strategies)
+        for each in ([strategy] if strategy else [*loaded._dw_schema.strategies, *untrained])
     ]
     surroundings = Surroundings(loaded, [bot.pick.func for plan in plans for bot in plan.bots])
     found = [Finding("chance", "failed", *fault) for fault in surroundings.chance()]

@@ -111,8 +111,8 @@ def solve(game: str, flags: Mapping[str, Any]) -> None:
 def answer(
     verb: Callable[..., Any], words: list[str], flags: Mapping[str, Any], **own: Any
 ) -> None:
-    """`simulate`, `analyze`, `compare`, `sweep`, `tune` or `solve`."""
-    terminal = Terminal(flags["max_turns"])
+    """Any command whose result can be tabled and charted."""
+    terminal = Terminal(flags.get("max_turns"))
     settings = {name: flags[name] for name in Settings.__annotations__ if name in flags}
     with terminal.guarding():
         wanted = _files(verb.__name__, flags)
@@ -167,6 +167,8 @@ def _files(verb: str, flags: Mapping[str, Any]) -> list[Output]:
         wanted.append((path, outputs.format_of(path, outputs.PICTURES), name))
     paths = [path for path, _, _ in wanted]
     for path in paths:
+        if flags.get("out") is not None and path.resolve() == Path(flags["out"]).resolve():
+            raise InputError(f"{path} is named for the bot too. Give each a file of its own.")
         if str(path).startswith("--"):
             raise InputError(f"{path} looks like a flag. Put a file's name before it.")
         files.require_writable(path)

@@ -22,7 +22,8 @@ Strategy = Annotated[
     list[str] | None,
     typer.Option(
         metavar="NAME",
-        help="The bot, such as hold-at:limit=25. Once for all seats, or once for each seat.",
+        help="The bot, such as hold-at:limit=25, strong, or a file from train. Once for all seats, "
+        "or once for each seat.",
     ),
 ]
 Threads = Annotated[str | None, typer.Option(metavar="N", help="Threads: one a core unless told.")]
@@ -48,7 +49,15 @@ Fractions = Annotated[
     bool, typer.Option("--fractions", help="Also give exact fractions, for a small game.")
 ]
 Tolerance = Annotated[
-    str | None, typer.Option(metavar="X", help="The error to stay within: 1e-9 unless told.")
+    str | None,
+    typer.Option(metavar="X", help="The error to stay within: 1e-9, or 1e-4 with secrets."),
+]
+Skill = Annotated[
+    bool,
+    typer.Option(
+        "--skill",
+        help="Also play at each level of skill: random, default, and strong trained twice.",
+    ),
 ]
 Memory = Annotated[
     str | None,

@@ -21,6 +21,7 @@ from dicewright.cli.flags import (
     MaxTurns,
     Memory,
     Seed,
+    Skill,
     Strategy,
     Threads,
     Tolerance,
@@ -119,6 +120,7 @@ def simulate(
 def analyze(
     context: typer.Context,
     game: GameName,
+    skill: Skill = False,
     games: Games = None,
     seed: Seed = None,
     strategy: Strategy = None,
@@ -133,7 +135,7 @@ def analyze(
     """Does it snowball, when is it decided, and are the seats fair?"""
     from dicewright.cli import actions
 
-    actions.answer(dicewright.analyze, [game], context.params)
+    actions.answer(dicewright.analyze, [game], context.params, skill=skill)
 
 
 @app.command(cls=Hinting)
@@ -143,6 +145,7 @@ def compare(
     shares: Annotated[
         bool, typer.Option(help="For two variants of one game, find each rule's share.")
     ] = True,
+    skill: Skill = False,
     games: Games = None,
     seed: Seed = None,
     strategy: Strategy = None,
@@ -157,7 +160,7 @@ def compare(
     """What did my house rules change, and which rule did it?"""
     from dicewright.cli import actions
 
-    actions.answer(dicewright.compare, variants, context.params, shares=shares)
+    actions.answer(dicewright.compare, variants, context.params, shares=shares, skill=skill)
 
 
 @app.command(cls=Hinting, epilog="For instance: dicewright sweep lcr players=2..6 wild")
@@ -251,7 +254,7 @@ def solve(
     so_far: Annotated[
         str | None,
         typer.Option(
-            metavar="EVENTS", help="Weigh only the choice after these rolls and moves: '6 3'."
+            metavar="EVENTS", help="Show only the choice after these rolls and moves: '6 3'."
         ),
     ] = None,
     fractions: Fractions = False,
@@ -289,6 +292,80 @@ def solve(
     from dicewright.cli import actions
 
     actions.solve(game, context.params)
+
+
+@app.command(cls=Hinting, epilog="For instance: dicewright train liars-dice --out liar.bot")
+def train(
+    context: typer.Context,
+    game: GameName,
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="Where to save the bot, such as my_game.bot.")
+    ],
+    effort: Annotated[
+        str | None, typer.Option(metavar="X", help="1, unless told, takes about half a minute.")
+    ] = None,
+    resume: Annotated[
+        bool,
+        typer.Option("--resume", help="Finish a training that was stopped, or train FILE further."),
+    ] = False,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Learn to beat this strategy, instead of playing itself."
+        ),
+    ] = None,
+    hooks: Annotated[
+        bool | None,
+        typer.Option(help="Use the game's view, shortlist and aim, as it does unless told."),
+    ] = None,
+    games: Annotated[
+        str | None, typer.Option(metavar="N", help="Games in each match after: 10,000 unless told.")
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    interpret: Interpret = False,
+    as_json: Json = False,
+    html: Html = None,
+    csv: Csv = None,
+    chart: Chart = None,
+) -> None:
+    """Train a strong bot, for a game too large to solve."""
+    from dicewright.cli import actions
+
+    own = {"out": out, "effort": effort, "resume": resume, "against": against, "hooks": hooks}
+    actions.answer(dicewright.train, [game], context.params, **own)
+
+
+@app.command(cls=Hinting, epilog="For instance: dicewright tournament pig --exploit strong")
+def tournament(
+    context: typer.Context,
+    game: GameName,
+    strategy: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Repeat it for each bot. Unless told, the game's own and strong."
+        ),
+    ] = None,
+    exploit: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Also train a fresh opponent against this bot."),
+    ] = None,
+    games: Annotated[
+        str | None, typer.Option(metavar="N", help="Games a match: 100,000 unless told.")
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    max_turns: MaxTurns = None,
+    interpret: Interpret = False,
+    as_json: Json = False,
+    html: Html = None,
+    csv: Csv = None,
+    chart: Chart = None,
+) -> None:
+    """How strong is each bot?"""
+    from dicewright.cli import actions
+
+    actions.answer(dicewright.tournament, [game], context.params, exploit=exploit)
 
 
 def main() -> None:

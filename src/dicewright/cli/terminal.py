@@ -17,11 +17,12 @@ from rich.text import Text
 from dicewright.errors import DicewrightError, InterpretedWarning, PlayError
 from dicewright.progress import Progress
 from dicewright.report import checks
-from dicewright.report.text import replay_command, safe
+from dicewright.report.text import duration, replay_command, safe
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 _QUIET_SECONDS = 0.4
 _LOOK_EVERY = 0.02
+_SHORT_WAIT, _LONG_WAIT = 3, 300
 
 
 class _TimeLeft(rich.progress.TimeRemainingColumn):
@@ -65,16 +66,31 @@ class Terminal(Progress):
             self._bar.start()
 
     def solving(self, label: str, stage: str, done: float | None) -> None:
-        if (now := time.monotonic()) < self._next_look and not stage.startswith("compiling"):
-            return
-        self._next_look = now + _LOOK_EVERY
-        description = f"Solving {label}: {stage}"
-        kind = "".join(filter(str.isalpha, description)), done is not None
-        if self._stage != kind:
+        if time.monotonic() >= self._next_look or stage.startswith("compiling"):
+            self._show(f"Solving {label}: {stage}", done)
+
+    def will_train(self, bots: int, seconds: float) -> None:
+        if seconds > _SHORT_WAIT:
+            which = "a bot" if bots == 1 else f"{bots:,} bots"
+            sooner = " For rougher ones sooner: --strategy strong:effort=0.2" * (
+                seconds > _LONG_WAIT
+            )
+            self.note(
+                f"Training {which} first: about {duration(seconds)}. strong is then cached.{sooner}"
+            )
+
+    def training(self, label: str, done: float) -> None:
+        self._show(f"Training {label}", done, label)
+
+    def _show(self, description: str, done: float | None, kind: str = "") -> None:
+        """A description whose numbers alone have changed keeps its bar."""
+        self._next_look = time.monotonic() + _LOOK_EVERY
+        stage = kind or "".join(filter(str.isalpha, description)), done is not None
+        if self._stage != stage:
             self._begin(description, None if done is None else 1)
-            self._stage = kind
+            self._stage = stage
         self._bar.update(self._task, description=self._fitted(description), completed=done)
-        if now - self._started > _QUIET_SECONDS:
+        if time.monotonic() - self._started > _QUIET_SECONDS:
             self._bar.start()
 
     def _begin(self, description: str, total: int | None) -> None:

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from dicewright.engine import buffers
+from dicewright.engine.digests import digest
 from dicewright.engine.policy import Guide, Policy
-from dicewright.engine.primitives import digest
 from dicewright.engine.sampling import ask_bot
 from dicewright.engine.stream import fold
 from dicewright.rules.die import AnyDie, Counts
@@ -120,6 +120,14 @@ class Enumerator(Driver):
 
     def solved_move(self, game: Game, moves: Moves[Any]) -> object:
         return self.guide.move(moves)
+
+    def draw(self, game: Game, odds: Sequence[int], count: int) -> int:
+        possible = [place for place in range(count) if odds[place]]
+        if len(possible) == 1:
+            return possible[0]
+        drawn = possible[self._ask(len(possible))]
+        self._weigh(odds[drawn], 1, sum(odds[place] for place in possible))
+        return drawn
 
     def _try_each(self, game: Game, moves: Moves[Any]) -> object:
         legal = moves._distinct()

@@ -23,6 +23,8 @@ def start(game: Game) -> None:
     game._dw_chose = False
     game._dw_asking = ""
     game._dw_driver.before_setup(game)
+    if game._dw_onlooker is not None:
+        game._dw_onlooker.before_setup(game)
     game.setup()
     game._dw_counted = False
     if not game._dw_over:
@@ -33,6 +35,8 @@ def take_turn(game: Game) -> int:
     """Play one turn and pass the dice. Returns how many places to the left they went."""
     begin_step(game)
     game._dw_driver.before_turn(game)
+    if game._dw_onlooker is not None:
+        game._dw_onlooker.before_turn(game)
     game._dw_next_seat = NOBODY
     game._dw_counted = True
     game._dw_round_ended = False

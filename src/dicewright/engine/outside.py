@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from dicewright import frames
 from dicewright.engine.lowering.problems import USE_A_FIELD, USE_ROLL
-from dicewright.errors import Location
+from dicewright.errors import Location, RuleError
 from dicewright.rules.game import Game
 
 _DEEPEST_LOOK = 6
@@ -28,6 +28,12 @@ class Fault(NamedTuple):
 
     message: str
     location: Location | None
+
+
+def refuse(faults: Iterator[Fault]) -> None:
+    """Raise the first of them, if there are any."""
+    for message, location in faults:
+        raise RuleError(f"{location}: {message}" if location else message)
 
 
 @dataclass(frozen=True)
@@ -99,6 +105,21 @@ class Surroundings:
         lines = (u.location for u in self._uses if u.name == wanted and u.operation in operations)
         return next(lines, None)
 
+    def has_choices(self) -> bool:
+        """Whether any line calls `choose`."""
+        return self.line_of("choose", "LOAD_METHOD", "LOAD_ATTR") is not None
+
+    def has_secrets(self, game: Game) -> bool:
+        """Whether it has a secret field, or any line that rolls in secret."""
+        return any(field.secret for field in game._dw_schema.fields.values()) or bool(
+            self._secret_rolls()
+        )
+
+    def _secret_rolls(self) -> list[Location]:
+        """The lines that give `seen_by`."""
+        uses = (use for use in self._uses if use.operation in ("KW_NAMES", "LOAD_CONST"))
+        return [use.location for use in uses if use.name == "seen_by"]
+
     def _place(self, name: str) -> Location | None:
         return self._reached[name][1] or self.line_of(name, "STORE_ATTR", "LOAD_ATTR")
 
@@ -120,13 +141,12 @@ class Surroundings:
         """Secret rolls in a game that has no secret field to keep them in."""
         if any(field.secret for field in game._dw_schema.fields.values()):
             return
-        for use in self._uses:
-            if use.name == "seen_by" and use.operation in ("KW_NAMES", "LOAD_CONST"):
-                message = (
-                    "This roll is secret, but no field is, so a bot can read wherever it is kept. "
-                    "Keep it in a field declared per_seat(..., secret=True)."
-                )
-                yield Fault(message, use.location)
+        for location in self._secret_rolls():
+            message = (
+                "This roll is secret, but no field is, so a bot can read wherever it is kept. "
+                "Keep it in a field declared per_seat(..., secret=True)."
+            )
+            yield Fault(message, location)
 
     def changes(self) -> Iterator[Fault]:
         """Each outside variable that the rules assign, or that has changed since this was made."""

@@ -1,6 +1,5 @@
 """Engine operations that the compiler translates directly instead of reading their source."""
 
-import hashlib
 from typing import Any
 
 from dicewright.rules.game import Game
@@ -27,11 +26,6 @@ def copy_fields_out(game: Game, words: Any, start: int) -> None:
 def copy_fields_in(game: Game, words: Any, start: int) -> None:
     """The reverse."""
     raise NotImplementedError
-
-
-def digest(value: object) -> int:
-    """64 bits that differ for values that differ. Compiled code gives other bits."""
-    return int.from_bytes(hashlib.sha256(ascii(value).encode()).digest()[:8], signed=True)
 
 
 def prefetch(words: Any, index: int) -> None:

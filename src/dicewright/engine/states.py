@@ -9,6 +9,7 @@ from enum import Enum
 from typing import Any
 
 from dicewright.engine.buffers import Buffer
+from dicewright.engine.items import loose_names
 from dicewright.engine.lowering.image import Image
 from dicewright.engine.lowering.layout import kinds_type
 from dicewright.engine.lowering.types import INT, Type
@@ -118,7 +119,7 @@ class Codec(Stateful):
             words = [value] if item.type is INT else self._image.encode(value, item.type)
             for offset, word in enumerate(words):
                 row[item.at + offset] = word
-        loose = {name: attributes[name] for name in _loose_names(game)}
+        loose = {name: attributes[name] for name in loose_names(game)}
         frozen = _frozen(loose)
         number = self._numbers.setdefault(frozen, len(self._loose))
         if number == len(self._loose):
@@ -128,7 +129,7 @@ class Codec(Stateful):
 
     def _load(self, game: Game, row: Buffer) -> None:
         attributes, fields = vars(game), game._dw_schema.fields
-        for name in _loose_names(game):
+        for name in loose_names(game):
             del attributes[name]
         items = (self.value(item, row) for item in self.items)
         for name, field in fields.items():
@@ -142,15 +143,6 @@ class _Kept(Enum):
 
 
 _THE_GAME = _Kept.THE_GAME  # what a kept object's reference to its game becomes
-
-
-def _loose_names(game: Game) -> list[str]:
-    declared, options = game._dw_schema.fields, game._dw_options
-    return sorted(
-        name
-        for name in vars(game)
-        if not name.startswith("_dw_") and name not in declared and name not in options
-    )
 
 
 def _nested(items: Iterator[Any], sizes: Sequence[int]) -> Any:

@@ -19,6 +19,8 @@ class Overshoot(Enum):
 class ChutesAndLadders(Game):
     """Roll a die and move; climb the ladders, slide down the chutes. First to 100 wins."""
 
+    RULES_VERSION = 1
+
     players: int = option(2, low=1, high=20)
     overshoot: Overshoot = option(Overshoot.STAY, help="What a roll past 100 does")
     three_sixes: bool = option(False, help="A six rolls again, but a third goes back to the start")

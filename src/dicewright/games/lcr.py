@@ -45,6 +45,8 @@ class LCR(Game):
     to the pot; a dot keeps it. Without chips you are skipped, but you stay in.
     """
 
+    RULES_VERSION = 1
+
     players: int = option(4, low=2, high=20)
     chips: int = option(3, low=1, help="Chips each player starts with")
     ending: Ending = option(Ending.LAST_HOLDER, help="How the game is won")

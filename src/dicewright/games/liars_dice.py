@@ -4,7 +4,17 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
-from dicewright import Game, array, option, option_check, per_seat, preset
+from dicewright import (
+    Game,
+    array,
+    bot_aim,
+    bot_shortlist,
+    bot_view,
+    option,
+    option_check,
+    per_seat,
+    preset,
+)
 
 MOST_PLAYERS, MOST_DICE, MOST_SIDES, MOST_HOUSE_DICE = 6, 20, 20, 40
 
@@ -66,6 +76,8 @@ class LiarsDice(Game):
     Each player raises or challenges. Then all dice are shown, and whoever was wrong loses one.
     """
 
+    RULES_VERSION = 1
+
     players: int = option(4, low=2, high=MOST_PLAYERS)
     dice: int = option(5, low=1, high=MOST_DICE, help="Dice each player starts with")
     sides: int = option(6, low=2, high=MOST_SIDES, help="Sides of each die")
@@ -87,6 +99,7 @@ class LiarsDice(Game):
     in_play: int = 0
     bid: Bid = NO_BID
     bidder: int = 0
+    named: list[int] = per_seat(0)  # the face of each seat's latest bid in this round
     opened_by: int = 0
 
     def setup(self) -> None:
@@ -101,12 +114,14 @@ class LiarsDice(Game):
         if isinstance(move, Bid):
             self.bid = move
             self.bidder = self.seat
+            self.named[self.seat] = move.face
         else:
             self.challenge()
 
     def start_round(self, opener: int) -> None:
         for seat in range(self.players):
             self.shake(self.hand[seat], self.held[seat], seen_by=seat)
+            self.named[seat] = 0
         self.shake(self.cup, self.house_dice)
         self.in_play = sum(self.held) + self.house_dice
         self.bid = NO_BID
@@ -169,6 +184,56 @@ class LiarsDice(Game):
         if self.rounds == 1 and self.players != 2:
             return f"rounds=1 is for two players, not {self.players}. Set players=2 or rounds=0."
         return None
+
+    # The rest is not rules. It lets `strong` learn the game in half a minute.
+
+    @bot_aim
+    def lead(self, seat: int) -> float:
+        return self.held[seat] - (sum(self.held) - self.held[seat]) / (self.players - 1)
+
+    @bot_shortlist
+    def sensible_moves(self) -> list[Move]:
+        """Challenge, make one of the safest raises, bluff, jump, or back the standing bid."""
+        safest, second, third, boldest = self.least_raises()
+        jump, backing = (Bid(bid.quantity + 1, bid.face) for bid in (safest, self.bid))
+        return [Call.LIAR, safest, second, third, boldest, jump, backing]
+
+    @bot_view
+    def outlook(self) -> list[int]:
+        """Who holds how many dice, and what is known of the standing bid and the safest raises."""
+        me, (safest, second, _, _) = self.seat, self.least_raises()
+        view = [self.held[me], self.hidden_dice(), self.stretch(second), *self.signs_for(safest)]
+        if self.bid != NO_BID:
+            view += [
+                *self.signs_for(self.bid),
+                self.held[self.bidder],
+                safest.face == self.bid.face,
+            ]
+        return view
+
+    def signs_for(self, bid: Bid) -> tuple[int, int, int, bool]:
+        own_matches, is_mine = self.hand[self.seat][bid.face], self.named[self.seat] == bid.face
+        return self.stretch(bid), self.backers(bid.face), own_matches, is_mine
+
+    def least_raises(self) -> tuple[Bid, Bid, Bid, Bid]:
+        """Of each face's least raise, the three that look safest, and the boldest."""
+        faces = [face for face in range(1, self.sides + 1) if self.can_bid(face)]
+        raises = [Bid(self.least_raise(face), face) for face in faces]
+        raises.sort(key=lambda bid: self.stretch(bid) - self.backers(bid.face))
+        last = len(raises) - 1
+        return raises[0], raises[min(1, last)], raises[min(2, last)], raises[last]
+
+    def stretch(self, bid: Bid) -> int:
+        """How many more matches a bid needs than the hidden dice hold on average, in thirds."""
+        needed = bid.quantity - self.hand[self.seat][bid.face] - self.cup[bid.face]
+        helpful_faces = 1 if self.wild_face in (0, bid.face) else 2
+        return 3 * needed - 3 * helpful_faces * self.hidden_dice() // self.sides
+
+    def backers(self, face: int) -> int:
+        return self.named.count(face) - (self.named[self.seat] == face)
+
+    def hidden_dice(self) -> int:
+        return self.in_play - self.house_dice - self.held[self.seat]
 
 
 TIE = 1e-12  # Chances this close count as equal.

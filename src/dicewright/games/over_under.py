@@ -16,6 +16,8 @@ class OverUnder(Game):
     Over wins on the line or more, under on the line or less. Going broke counts as "nobody wins".
     """
 
+    RULES_VERSION = 1
+
     players = 1
 
     sides: int = option(100, low=2, high=1_000_000, help="Sides of the die")

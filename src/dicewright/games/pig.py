@@ -15,6 +15,8 @@ class Pig(Game):
     Reaching the target, counting the total not yet banked, wins at once.
     """
 
+    RULES_VERSION = 1
+
     players: int = option(2, low=2, high=6)
     target: int = option(100, low=1, help="The score that wins")
 

@@ -1,13 +1,15 @@
 """Solved results as tables of text."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 
 from dicewright import spelling
 from dicewright.analysis.course import Course
 from dicewright.analysis.exact_sweeps import ExactSweep
+from dicewright.analysis.mixed_moves import Situation
 from dicewright.analysis.solutions import Solution
 from dicewright.report.tables import NAMES, Row, Table
-from dicewright.report.text import Entry, count, exact, short_fraction
+from dicewright.report.text import Entry, count, exact, percentage, short_fraction
 from dicewright.report.words.solutions import best_seats
 from dicewright.simulation.figures import ExactFigure, Figure
 
@@ -44,6 +46,28 @@ def of_solution(result: Solution) -> Iterator[Table]:
     yield Table("Figures", ["", result.label, *fractions], [*filter(None, groups)])
     if result.choices:
         yield _of_choices(result, fractions)
+    if result.situations:
+        yield _of_situations(result.situations)
+
+
+def _of_situations(situations: Sequence[Situation]) -> Table:
+    has_fields = any(each.fields for each in situations)
+    groups: list[list[Row]] = [
+        [
+            [
+                str(each.seat + 1),
+                each.holding or "-",
+                each.facing or "-",
+                *[each.fields] * has_fields,
+                ", ".join(f"{move.move}\N{NO-BREAK SPACE}{move.chance:.0%}" for move in each.moves),
+                percentage(each.reach),
+            ]
+            for each in alike
+        ]
+        for _, alike in itertools.groupby(situations, lambda each: (each.seat, each.facing))
+    ]
+    heading = ["Seat", "Holding", "Facing", *["Fields"] * has_fields, "Does", "Comes up"]
+    return Table("The strategy, in its commonest choices", heading, groups, 3, is_prose=True)
 
 
 def _of_choices(result: Solution, fractions: list[str]) -> Table:

@@ -12,7 +12,10 @@ from dicewright.description import Description
 from dicewright.report.text import safe
 
 _LONGEST = 40
-_SOLVED = "Where a game can be solved, equilibrium, optimal and best-response are strategies too."
+_SOLVED = (
+    "A trained bot's file is a strategy too, and so are equilibrium, optimal and best-response "
+    "where a game can be solved."
+)
 
 
 def _table(*headings: str) -> Table:

@@ -20,10 +20,12 @@ if TYPE_CHECKING:
 _OF_GAMES = ("length", "seats", "curve", "falls", "decided", "samples")
 CHARTS = {
     "simulate": _OF_GAMES[:2],
-    "analyze": _OF_GAMES,
-    "compare": (*_OF_GAMES, "shares", "tradeoff"),
+    "analyze": (*_OF_GAMES, "skill"),
+    "compare": (*_OF_GAMES, "shares", "tradeoff", "skill"),
     "sweep": ("gain", "turns", "seats", "tradeoff"),
     "solve": (*_OF_GAMES[:2], "policy", "sample", "settled"),
+    "tournament": ("matches",),
+    "train": ("matches",),
     "tune": (*_OF_GAMES, "tradeoff"),
 }
 PICTURES = ("svg", "png")

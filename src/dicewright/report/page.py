@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.sweeps import Sweep
+from dicewright.analysis.tournaments import Tournament
 from dicewright.report import tables
 from dicewright.report.charts import drawing, gallery
 from dicewright.report.charts.parts import Plot
@@ -28,9 +29,8 @@ def render(result: Answer, *, whole: bool) -> str:
     # Several results may share a notebook, and ids must not repeat in one document.
     prefix = "" if whole else f"r{secrets.token_hex(4)}-"
     plots = [(plot, _inline(plot, prefix)) for plot in gallery.plots(result, in_full)]
-    options = tables.of_options(
-        summary.runs[:1] if isinstance(result, Sweep | ExactSweep) else summary.runs
-    )
+    runs = summary.runs[:1] if isinstance(result, Sweep | ExactSweep) else summary.runs
+    options = tables.of_options([result] if isinstance(result, Tournament) else runs)
     template = _templates().get_template("page.html" if whole else "report.html")
     return template.render(summary=summary, plots=plots, options=options, whole=whole)
 

@@ -4,10 +4,12 @@ import csv
 import functools
 import io
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dicewright import files
+from dicewright.analysis.mixed_moves import MixedMoves, Situation
 from dicewright.analysis.policies import SolvedMoves
 from dicewright.analysis.slices import Map
 from dicewright.errors import InputError
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
     import pandas
 
 
-def save(policy: SolvedMoves, path: str | os.PathLike[str]) -> None:
+def save(policy: SolvedMoves | MixedMoves, path: str | os.PathLike[str]) -> None:
     """Write the rows as a file that a spreadsheet reads as data alone."""
     outputs.format_of(Path(path), ("csv",))
     files.require_writable(Path(path))
@@ -29,9 +31,9 @@ def save(policy: SolvedMoves, path: str | os.PathLike[str]) -> None:
     files.save(Path(path), text.getvalue().encode())
 
 
-def frame(policy: SolvedMoves) -> "pandas.DataFrame":
+def frame(policy: SolvedMoves | MixedMoves) -> "pandas.DataFrame":
     """The same rows."""
-    return rows.as_frame(policy.rows(), policy.columns)
+    return rows.as_frame(policy.rows(), list(policy.columns))
 
 
 def chart(drawn: Map | None) -> "altair.TopLevelMixin":
@@ -41,3 +43,12 @@ def chart(drawn: Map | None) -> "altair.TopLevelMixin":
     if drawn is None:
         raise InputError("No field of whole numbers suits a chart of this policy. Name a slice.")
     return gallery.alone(exact.policy(drawn))
+
+
+def mixture(situations: Sequence[Situation]) -> "altair.TopLevelMixin":
+    """A mixed strategy's commonest choices, with a title."""
+    from dicewright.report.charts import bots, gallery
+
+    for plot in bots.mixture(situations):
+        return gallery.alone(plot)
+    raise InputError("No seat ever has two moves to choose between, so there is nothing to chart.")

@@ -15,6 +15,7 @@ from dicewright.analysis.lengths import length_figures
 from dicewright.analysis.shares import Mix
 from dicewright.analysis.solutions import Solution
 from dicewright.analysis.sweeps import Cell, Sweep
+from dicewright.analysis.tournaments import Tournament
 from dicewright.analysis.tuning import Candidate, Tuning
 from dicewright.errors import MissingExtraError
 from dicewright.report.summary import runs_of
@@ -54,9 +55,15 @@ def rows(result: Answer) -> Iterator[Row]:
         for each in result.cells if isinstance(result, ExactSweep) else [result]:
             yield from _rows(_about(each), _of_solution(each))
         return
+    if isinstance(result, Tournament):
+        yield from _of_tournament(result)
+        return
     runs = runs_of(result)
     for run in runs:
         yield from _rows(_about(run), _of_run(run, in_full=not isinstance(result, Sweep)))
+        for level in run.skill.levels if isinstance(run, Analysis) and run.skill else ():
+            about = _about(run) | {"strategies": level.strategy}
+            yield from _rows(about, _attributes(level, "skill_", level.level))
     if not isinstance(result, Comparison):
         return
     for variant, difference in zip(result.variants[1:], result.differences, strict=True):
@@ -65,6 +72,21 @@ def rows(result: Answer) -> Iterator[Row]:
         yield from _rows(_about(runs[-1]), _attributes(rule, "share_of_", rule.option))
     for mix in [*result.mixes, *filter(None, [result.better_mix])]:
         yield from _rows(_about(mix), _attributes(mix))
+
+
+def _of_tournament(result: Tournament) -> Iterator[Row]:
+    about = {name: getattr(result, name) for name in ("label", "games", "seed", "partial")}
+    for each in result.matches:
+        own = about | {"strategies": " ".join(filter(None, [each.strategy, each.against]))}
+        yield from _rows(own, _attributes(each))
+        yield from _rows(own, (("win", seat, win) for seat, win in enumerate(each.win_by_seat, 1)))
+    for standing in result.standings:
+        yield from _rows(
+            about | {"strategies": standing.strategy}, _attributes(standing, "overall_")
+        )
+    for challenge in result.challenges:
+        own = about | {"strategies": challenge.strategy}
+        yield from _rows(own, _attributes(challenge, "challenge_"))
 
 
 def _rows(about: Row, found: Found) -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """All that is said of a result, whether in a terminal or on a page."""
 
 import math
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,11 +10,13 @@ from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.solutions import Solution
 from dicewright.analysis.sweeps import Sweep
+from dicewright.analysis.tournaments import Tournament
+from dicewright.analysis.training import Training
 from dicewright.analysis.tuning import Tuning
-from dicewright.report import exact_tables, tables
+from dicewright.report import bot_tables, exact_tables, tables
 from dicewright.report.tables import Table
 from dicewright.report.text import count, listed
-from dicewright.report.words import changes, games, grids, method, solutions
+from dicewright.report.words import bots, changes, games, grids, method, solutions
 from dicewright.simulation.results import Answer, Outcomes, Simulation
 
 
@@ -40,7 +43,7 @@ def _warning(result: Simulation | Comparison | Sweep | Tuning) -> str:
     if isinstance(result, Sweep):
         done = _cells_done(result)
     if isinstance(result, Comparison) and not result.unplayed and not result.variants[-1].partial:
-        done += ", before the rules' shares were known"
+        done += ", before the rules' shares or the levels of skill were known"
     return f"Partial result: stopped after {done}."
 
 
@@ -92,12 +95,36 @@ def _of_exact_sweep(sweep: ExactSweep) -> Summary:
     )
 
 
+def _of_tournament(result: Tournament) -> Summary:
+    is_training = isinstance(result, Training)
+    warning = "Partial result: stopped before the last match." * result.partial
+    next_steps = []
+    if isinstance(result, Training):
+        warning *= result.done == 1
+        if result.file and result.done == 1 and result.command.startswith("dicewright "):
+            words = ["dicewright", "simulate", result.label, "--strategy", result.file]
+            next_steps = ["Give its file as a strategy to any command:", shlex.join(words)]
+    return Summary(
+        f"A bot for {result.label}" if is_training else f"Who plays {result.label} best?",
+        [],
+        bots.of_training(result) if isinstance(result, Training) else bots.of_tournament(result),
+        list(bot_tables.of_tournament(result)),
+        list(bots.of_method(result)),
+        result.command,
+        warning,
+        list(bot_tables.of_seats(result)),
+        next_steps,
+    )
+
+
 def summarise(result: Answer, *, in_full: bool = False) -> Summary:
     """The words, tables and method of any result. `in_full` adds what takes time to find."""
     if isinstance(result, Solution):
         return _of_solution(result, in_full)
     if isinstance(result, ExactSweep):
         return _of_exact_sweep(result)
+    if isinstance(result, Tournament):
+        return _of_tournament(result)
     assert isinstance(result, Simulation | Comparison | Sweep | Tuning)
     runs = runs_of(result)
     how, details, next_steps = list(method.of_runs(runs)), list[Table](), list[str]()
@@ -105,6 +132,7 @@ def summarise(result: Answer, *, in_full: bool = False) -> Summary:
         title = " against ".join(each.label for each in runs[::-1]) if len(runs) == 2 else ""
         title = title or f"{count(len(runs), 'rule set')} compared"
         words, shown = changes.of_comparison(result), list(tables.of_comparison(result))
+        shown += bot_tables.of_skill(result.variants, result.differences_by_level)
         how += method.of_shares(result)
         details += tables.of_mixes(result)
         details += [table for each in result.variants for table in tables.of_course(each)]
@@ -118,6 +146,7 @@ def summarise(result: Answer, *, in_full: bool = False) -> Summary:
     elif isinstance(result, Analysis):
         title = f"Does {result.label} snowball?"
         words, shown = games.of_analysis(result), [tables.side_by_side(runs)]
+        shown += bot_tables.of_skill([result])
         details, next_steps = list(tables.of_course(result)), games.next_steps(result)
     else:
         title = f"Who wins {result.label}?"

@@ -10,6 +10,7 @@ from dicewright.analysis.comparison import Comparison
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.grid import Refusal
 from dicewright.analysis.sweeps import Cell, Sweep
+from dicewright.analysis.tournaments import Tournament
 from dicewright.analysis.tuning import Tuning
 from dicewright.report.text import Entry, estimate, number
 from dicewright.simulation.figures import Figure
@@ -26,6 +27,7 @@ class Table:
     heading: Sequence[str]
     groups: Sequence[Sequence[Row]]
     keys: int = 1
+    is_prose: bool = False  # its cells are words, to be set left and wrapped
 
 
 NAMES = {
@@ -216,20 +218,22 @@ def of_tuning(tuning: Tuning) -> Table:
     return Table("The best rule sets", [*tuning.axes, *names, "Targets"], groups, len(tuning.axes))
 
 
-def of_options(runs: Sequence[Outcomes]) -> Table:
+def of_options(runs: Sequence[Outcomes | Tournament]) -> Table:
     """Every option's value, and each run's strategies."""
     names = dict.fromkeys(name for each in runs for name in each.options)
     options: list[Row] = [
         [name, *(spelling.spell(each.options.get(name, "-")) for each in runs)] for name in names
     ]
     played: list[Row] = [
-        ["strategies", *(", ".join(_seated(each)) if each.had_choices else "-" for each in runs)],
+        ["strategies", *(", ".join(_seated(each)) for each in runs)],
     ]
-    if sampled := [each for each in runs if isinstance(each, Simulation)]:
+    if sampled := [each for each in runs if isinstance(each, Simulation | Tournament)]:
         played.append(["games", *(f"{each.games:,}" for each in sampled)])
         played.append(["seed", *(str(each.seed) for each in sampled)])
     return Table("Options and strategies", ["", *(each.label for each in runs)], [options, played])
 
 
-def _seated(result: Outcomes) -> Sequence[str]:
+def _seated(result: Outcomes | Tournament) -> Sequence[str]:
+    if isinstance(result, Outcomes) and not result.had_choices:
+        return ["-"]
     return result.strategies[:1] if len(set(result.strategies)) == 1 else result.strategies

@@ -91,6 +91,9 @@ class _Fitted:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         heading, widths = self._heading, self._widths
+        if self._table.is_prose:
+            yield self._drawn(heading, list(range(len(heading))))
+            return
         if self._span > options.max_width:
             heading = list(map(_wrapped, heading, widths))
         widths = [
@@ -115,7 +118,7 @@ class _Fitted:
     def _drawn(self, heading: list[str], columns: list[int]) -> rich.table.Table:
         drawn = rich.table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for column in columns:
-            is_name = column == 0 and self._table.keys == 1
+            is_name = self._table.is_prose or (column == 0 and self._table.keys == 1)
             drawn.add_column(
                 Text(heading[column]), justify="left" if is_name else "right", overflow="fold"
             )

@@ -125,6 +125,15 @@ def number(value: float, *, signed: bool = False) -> str:
     return f"{value:{sign}.2g}" if value else "0"
 
 
+def duration(seconds: float) -> str:
+    """A rough wait."""
+    if seconds < 100:
+        return count(round(seconds) if seconds < 20 else 5 * round(seconds / 5), "second")
+    return (
+        count(round(seconds / 60), "minute") if seconds < 7_200 else f"{seconds / 3_600:.1f} hours"
+    )
+
+
 def replay_command(
     game: str, strategies: Sequence[str], seed: int, number: int, max_turns: str | None
 ) -> str:

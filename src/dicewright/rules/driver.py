@@ -4,6 +4,7 @@ Rolling and choosing are the only places where a game branches, so the driver de
 of run it is: sampling answers at random, replay from a record, enumeration in every way in turn.
 """
 
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from dicewright.errors import RuleError
@@ -47,8 +48,17 @@ class Driver(Stateful):
         """The move that solving the game found, for a bot."""
         _not_playing()
 
-    def reveal(self, game: Any) -> None:
-        """Every secret roll so far becomes public."""
+    def draw(self, game: Any, odds: Sequence[int], count: int) -> int:
+        """A number below `count` for a bot, each in proportion to its odds."""
+        total = 0
+        for place in range(count):
+            total += odds[place]
+        left = self.roll(game, Numbered(total), None)
+        for place in range(count - 1):
+            left -= odds[place]
+            if left < 0:
+                return place
+        return count - 1
 
 
 def _not_playing() -> NoReturn:

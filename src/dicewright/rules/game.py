@@ -14,6 +14,7 @@ from dicewright.rules.die import MOST_SIDES_COUNTED, AnyDie, Die, FaceCounts, as
 from dicewright.rules.driver import Driver, Stateful
 from dicewright.rules.hooks import Preset
 from dicewright.rules.moves import Moves, in_order
+from dicewright.rules.onlooker import Onlooker
 from dicewright.rules.options import admit_all
 from dicewright.rules.primitives import FILTER, RULES
 from dicewright.rules.schema import MOST_PLAYERS, RESERVED, UNSET, Schema
@@ -42,6 +43,7 @@ class Game(Stateful):
     _dw_source: tuple[str, ...]  # the label's game or file, and any class in that file
     _dw_presets: tuple[Preset, ...]
     _dw_driver: Driver
+    _dw_onlooker: Onlooker | None
     _dw_role: int
     _dw_seat: int
     _dw_next_seat: int
@@ -101,7 +103,10 @@ class Game(Stateful):
     def roll(self, die: Any = 6, *, seen_by: int | None = None) -> Any:
         """Roll a Die, or an ordinary die of so many sides."""
         rolled = _checked_die(self, die, seen_by)
-        return rolled._face(self._dw_driver.roll(self, rolled, seen_by))
+        face = rolled._face(self._dw_driver.roll(self, rolled, seen_by))
+        if self._dw_onlooker is not None and self._dw_role == RULES:
+            self._dw_onlooker.saw_roll(self, face, seen_by)
+        return face
 
     @overload
     def roll_counts(
@@ -116,13 +121,18 @@ class Game(Stateful):
             raise RuleError(f"Cannot roll {n!r} dice. Give a whole number, 0 or more.")
         if rolled._kinds() > MOST_SIDES_COUNTED:
             raise RuleError(f"roll_counts takes up to {MOST_SIDES_COUNTED:,} faces. Use roll.")
-        return FaceCounts(rolled, self._dw_driver.roll_counts(self, n, rolled, seen_by))
+        shown = self._dw_driver.roll_counts(self, n, rolled, seen_by)
+        counts: FaceCounts[Any] = FaceCounts(rolled, shown)
+        if self._dw_onlooker is not None and self._dw_role == RULES:
+            self._dw_onlooker.saw_counts(self, counts, seen_by)
+        return counts
 
     def reveal(self) -> None:
         """Show everyone the rolls made with `seen_by`."""
         if self._dw_role != RULES:
             raise RuleError("Only the rules may call reveal(), not a strategy or a filter.")
-        self._dw_driver.reveal(self)
+        if self._dw_onlooker is not None:
+            self._dw_onlooker.saw_reveal(self)
 
     def choose(
         self, moves: Iterable[M], *, where: Callable[[M], object] | None = None, ask: str = ""
@@ -131,10 +141,14 @@ class Game(Stateful):
         self._dw_asking = ask
         self._dw_chose = True
         offered: Moves[M] = Moves(self, in_order(moves), where)
+        if self._dw_onlooker is not None:
+            self._dw_onlooker.before_choice(self)
         picked = self._dw_driver.choose(self, offered)
         place = offered._place(picked)
         if place < 0:
             raise illegal_move(self, offered, picked)
+        if self._dw_onlooker is not None:
+            self._dw_onlooker.saw_move(self, offered._candidates[place])
         return offered._candidates[place]
 
     # The course of the game
@@ -212,6 +226,7 @@ class Game(Stateful):
             _dw_source=(),
             _dw_presets=(),
             _dw_driver=Driver(),
+            _dw_onlooker=None,
             _dw_role=RULES,
             _dw_seat=0,
             _dw_next_seat=NOBODY,
@@ -273,7 +288,7 @@ def reset_fields(game: Game) -> None:
             values[name] = fields.build(copy.deepcopy(declared), options)
 
 
-def fresh_copy(game: G, driver: Driver) -> G:
+def fresh_copy(game: G, driver: Driver, onlooker: Onlooker | None = None) -> G:
     """The same rules and options at a new table, so that playing leaves `game` untouched."""
     made = type(game)(**game._dw_options)
     for name in game._dw_schema.fields:
@@ -282,7 +297,7 @@ def fresh_copy(game: G, driver: Driver) -> G:
                 f"This game's {name} was changed, but every game starts from its fields' first "
                 "values. Set it in setup(), or on the game of a Rehearsal."
             )
-    made._dw_driver = driver
+    made._dw_driver, made._dw_onlooker = driver, onlooker
     return made
 
 

@@ -1,5 +1,6 @@
 """Decorators that add to a game without taking a name in its class."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -10,6 +11,9 @@ from dicewright.rules.options import Option
 
 C = TypeVar("C", bound=type)
 F = TypeVar("F", bound=Callable[[Any], str | None])
+H = TypeVar("H", bound=Callable[..., Any])
+
+VIEW, SHORTLIST, AIM = "bot_view", "bot_shortlist", "bot_aim"
 
 
 @dataclass(frozen=True)
@@ -62,4 +66,37 @@ def preset(name: str, help: str = "", /, **values: object) -> Callable[[C], C]:
 def option_check(method: F) -> F:
     """Mark a method that returns what is wrong with a combination of options, or None."""
     method.__dict__["_dw_option_check"] = True
+    return method
+
+
+def bot_view(method: H) -> H:
+    """Mark a method that returns all that a learned bot need know: a tuple or list of a few
+    numbers, bools or enums. It may read only what the seat to play can see."""
+    return _marked(method, VIEW, ["self"])
+
+
+def bot_shortlist(method: H) -> H:
+    """Mark a method that returns the few moves for a learned bot to choose among.
+
+    The bot knows each by its place in the list. Any that is not on offer, or None, is skipped.
+    """
+    return _marked(method, SHORTLIST, ["self"])
+
+
+def bot_aim(method: H) -> H:
+    """Mark a method of a seat that returns a number for a learned bot to raise in each round,
+    instead of its chance of winning."""
+    return _marked(method, AIM, ["self", "seat"])
+
+
+def _marked(method: H, hook: str, parameters: list[str]) -> H:
+    try:
+        inspect.signature(method).bind(*parameters)
+        method.__dict__["_dw_bot_hook"] = hook
+    except (TypeError, AttributeError):
+        name = getattr(method, "__name__", "name")
+        raise DefinitionError(
+            f"@{hook} goes, with no brackets, on a method of the game: "
+            f"def {name}({', '.join(parameters)})."
+        ) from None
     return method

@@ -3,7 +3,7 @@
 import inspect
 import sys
 import typing
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -115,6 +115,17 @@ class Schema:
             if inspect.isfunction(value) and hasattr(value, "_dw_option_check")
         )
         return list(dict.fromkeys(marked))
+
+    @property
+    def bot_hooks(self) -> dict[str, Callable[..., Any]]:
+        """The method for each of the learned bots' hooks: the last marked, or what overrides it."""
+        marked = {
+            value._dw_bot_hook: getattr(self.cls, name)
+            for owner in self._owners
+            for name, value in vars(owner).items()
+            if inspect.isfunction(value) and hasattr(value, "_dw_bot_hook")
+        }
+        return {hook: method for hook, method in marked.items() if inspect.isfunction(method)}
 
     def defines(self, method: str) -> bool:
         """Whether the game has its own version of one of Game's methods."""

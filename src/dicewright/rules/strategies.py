@@ -9,7 +9,9 @@ from typing import Any
 from dicewright import spelling
 from dicewright.errors import DefinitionError
 from dicewright.rules.moves import Moves
-from dicewright.rules.options import Option, admit_all, spell_changes
+from dicewright.rules.options import Option, admit_all, option, spell_changes
+
+MOST_EFFORT = 10_000
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,17 @@ class Bot:
     pick: "functools.partial[Any]"
     strategy: Strategy
     given: Mapping[str, object]  # the options that were not left to their defaults
+    saved: Any = None  # what was read, for a bot from a file
 
     @property
     def is_solved(self) -> bool:
         """Whether the game must be solved before this bot can play it."""
         return self.strategy.function is solved
+
+    @property
+    def is_learned(self) -> bool:
+        """Whether it plays by a network: one from a file, or one to be trained."""
+        return self.strategy.function is strong
 
 
 def random(game: Any, moves: Moves[Any]) -> Any:
@@ -73,10 +81,23 @@ def random(game: Any, moves: Moves[Any]) -> Any:
 
 
 def solved(game: Any, moves: Moves[Any]) -> Any:
-    """The move that solving the game found."""
+    """The move that solving the game found: one drawn from a mixture, if it has secrets."""
+    if game._dw_onlooker is not None and game._dw_onlooker.mixture is not None:
+        return game._dw_onlooker.mixed_move(game, moves)
     return game._dw_driver.solved_move(game, moves)
 
 
-RANDOM = Strategy.of(random)
+def strong(
+    game: Any,
+    moves: Moves[Any],
+    effort: float = option(1.0, low=0, high=MOST_EFFORT, help="1 trains for about half a minute"),
+    seed: int = option(1, low=0, help="The seed of its training"),
+    hooks: bool = option(True, help="Use any view, shortlist and aim that the game has for it"),
+) -> Any:
+    """Learns by playing itself, the first time that it meets these rules."""
+    return game._dw_onlooker.learned_move(game, moves)
+
+
+RANDOM, STRONG = Strategy.of(random), Strategy.of(strong)
 EQUILIBRIUM, OPTIMAL, BEST_RESPONSE = "equilibrium", "optimal", "best-response"
 SOLVED = {name: Strategy(name, solved, {}) for name in (EQUILIBRIUM, OPTIMAL, BEST_RESPONSE)}

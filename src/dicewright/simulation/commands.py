@@ -1,10 +1,11 @@
 """The command, or the Python call, that gives a result again."""
 
+import os
 import shlex
 from collections.abc import Mapping, Sequence
 
 from dicewright import catalog
-from dicewright.rules.strategies import Bot
+from dicewright.rules.strategies import STRONG, Bot
 from dicewright.simulation.plan import DEFAULT_MAX_TURNS, Plan
 
 _SINGULAR = {"targets": "target"}
@@ -18,7 +19,7 @@ def reproduce(
 ) -> str:
     """A command line, unless the game or a bot has no name there.
 
-    `words` follow the games. A flag whose value is a list is repeated.
+    `words` follow the games. A flag whose value is a list, of bots or of anything, is repeated.
     """
     first = plans[0]
     given: dict[str, object] = {**(flags or {}), "games": first.games, "seed": first.seed}
@@ -53,10 +54,16 @@ def _spelt(
     first = plans[0]
     bots = first.bots if first.has_bots_by_seat else bots[:1]
     if bots:
-        given["strategy"] = [_named(first, bot) or _Bare(bot.pick.func.__name__) for bot in bots]
+        given["strategy"] = list(bots)
     if max_turns:
         given["max_turns"] = max_turns
-    if all(catalog.has_name(plan.game) for plan in plans) and all(_named(first, b) for b in bots):
+    given = {name: value for name, value in given.items() if value != []}
+    lists = [value for value in given.values() if isinstance(value, list)]
+    has_names = all(_named(first, each) for v in lists for each in v if isinstance(each, Bot))
+    for name, value in given.items():
+        if isinstance(value, list):
+            given[name] = [_in_python(first, e) if isinstance(e, Bot) else e for e in value]
+    if has_names and all(catalog.has_name(plan.game) for plan in plans):
         line = ["dicewright", verb, *(catalog.label(plan.game) for plan in plans), *words]
         for name, value in given.items():
             flag = _SINGULAR.get(name, name).replace("_", "-")
@@ -80,7 +87,12 @@ class _Bare(str):
 
 def _named(plan: Plan, bot: Bot) -> str:
     """A bot's name, if the game knows it by that."""
-    known = plan.game._dw_schema.strategies.values()
-    return (
-        bot.name if bot.is_solved or any(each.function is bot.pick.func for each in known) else ""
-    )
+    if bot.saved is not None:
+        return bot.name if os.path.exists(os.path.expanduser(bot.name)) else ""
+    known = [STRONG, *plan.game._dw_schema.strategies.values()]
+    is_known = bot.is_solved or any(each.function is bot.pick.func for each in known)
+    return bot.name if is_known else ""
+
+
+def _in_python(plan: Plan, bot: Bot) -> str:
+    return _named(plan, bot) or _Bare("bot" if bot.saved else bot.pick.func.__name__)

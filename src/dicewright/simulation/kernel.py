@@ -5,6 +5,7 @@ from collections.abc import Callable, MutableSequence
 from typing import Any, ClassVar
 
 from dicewright.engine import flow
+from dicewright.engine.advising import Adviser
 from dicewright.engine.guided import GuidedSampler
 from dicewright.engine.sampling import Sampler
 from dicewright.rules.driver import Stateful
@@ -79,7 +80,8 @@ class Kernel(Recorder):
         self.sampler = Sampler(plan.seed, plan.bots)
         if plan.policy is not None:
             self.sampler = GuidedSampler(plan.seed, plan.bots, plan.policy)
-        self.game = fresh_copy(plan.game, self.sampler)
+        self.adviser = Adviser(plan.game, plan.advice) if plan.advice else None
+        self.game = fresh_copy(plan.game, self.sampler, self.adviser)
         self.meter = meter(self.game.players, rows)
         self.max_turns = plan.max_turns
         self.max_uncounted = max(plan.max_turns, DEFAULT_MAX_TURNS)  # a low limit spares these
@@ -92,8 +94,8 @@ class Kernel(Recorder):
 
     def kind(self) -> object:
         """Kernels of one kind differ only in data."""
-        bots = tuple(dict.fromkeys(pick.func for pick in self.sampler.picks))
-        return type(self.sampler), type(self.meter), bots
+        bots = frozenset(pick.func for pick in self.sampler.picks)
+        return type(self.sampler), type(self.meter), bots, self.adviser and self.adviser.kind()
 
     def run(self, first: int, count: int, laps_are_rounds: int) -> int:
         """Play `count` games from number `first`. If one fails, `played` says which."""

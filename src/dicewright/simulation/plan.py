@@ -9,6 +9,7 @@ from typing import TypedDict
 
 from dicewright import catalog, spelling
 from dicewright.catalog import GameLike, StrategyLike
+from dicewright.engine.advising import Advice
 from dicewright.engine.policy import Policy
 from dicewright.errors import InputError
 from dicewright.rules.game import Game
@@ -48,6 +49,7 @@ class Plan:
     interpret: bool
     has_bots_by_seat: bool  # rather than one for all seats
     policy: Policy | None = None  # for solved bots, once the game has been solved
+    advice: Advice | None = None  # likewise for learned bots, and for solved ones among secrets
 
     @property
     def label(self) -> str:

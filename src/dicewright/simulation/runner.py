@@ -50,7 +50,7 @@ class Runner:
     def __init__(self, progress: Progress | None = None) -> None:
         self.progress = checked(progress)
         self.compiler = Compiler(self.progress)
-        self._seating = Seating(self.progress, self.compiler)
+        self.seating = Seating(self.progress, self.compiler)
 
     def run(
         self, plan: Plan, kind: type[T], meter: MeterMaker = Meter, stage: Progress | None = None
@@ -60,7 +60,7 @@ class Runner:
         `stage` hears of the games instead, where this plan is only a part of the work.
         """
         patience = TUNE_AFTER_SECONDS if stage is None else _TUNE_PARTS_AFTER_SECONDS
-        games = _Games(self, plan, Kernel(self._seating.seated(plan), meter), patience)
+        games = _Games(self, plan, Kernel(self.seating.seated(plan), meter), patience)
         progress, label = stage or self.progress, plan.label
         tally, partial = kind(), False
         started = time.perf_counter()

@@ -19,7 +19,8 @@ class Explorer(Stateful):
 
     def kind(self) -> object:
         """Explorers of one kind differ only in data."""
-        return tuple(dict.fromkeys(pick.func for pick in self.turn.driver.picks))
+        adviser = self.turn.adviser
+        return frozenset(pick.func for pick in self.turn.driver.picks), adviser and adviser.kind()
 
     def run(self, job: int, paths: int) -> int:
         """Do one job. To EXPLORE is to PLAY and ADD node by node, for about so many paths."""

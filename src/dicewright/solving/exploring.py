@@ -11,7 +11,7 @@ from dicewright.engine.enumerating import EndlessPath
 from dicewright.engine.lowering.problems import ENDLESS, Problem, UnsupportedError
 from dicewright.engine.native import machine
 from dicewright.engine.native.machine import Machine
-from dicewright.engine.outside import Fault, Surroundings
+from dicewright.engine.outside import Surroundings, refuse
 from dicewright.engine.states import BEFORE_SETUP, SEAT
 from dicewright.errors import EndlessTurnError, RuleError
 from dicewright.rules.game import Game
@@ -41,8 +41,22 @@ _TUNE_AFTER_STATES, _WARN_AFTER_STATES = 200_000, 3_000_000
 _WORDS_TO_SOLVE_A_NODE, _MORE_WITH_CHOICES = 14, 8
 
 
+class SecretsFound(Exception):  # noqa: N818 (not an error)
+    """Moves cannot be solved for state by state, since a seat does not know the state."""
+
+
+def require_open(task: Task) -> None:
+    """Raise SecretsFound if that is plain from the start. Secret rolls are found on the way."""
+    is_solved = task.open_seats or any(bot.is_solved for bot in task.bots)
+    if is_solved and any(field.secret for field in task.game._dw_schema.fields.values()):
+        if Surroundings(task.game, []).has_choices():
+            raise SecretsFound
+    if task.advice and task.advice.remembers(task.game):
+        raise SecretsFound
+
+
 def explore(bench: Bench, task: Task) -> Space:
-    """Find every state that play can reach. Raises UnsolvableError, or RuleError."""
+    """Find every state that play can reach. Raises SecretsFound, UnsolvableError or RuleError."""
     search = _Search(bench, task)
     try:
         while not search.step():
@@ -70,20 +84,13 @@ def setups(task: Task) -> Iterator[Game]:
             return
 
 
-def _refuse(faults: Iterator[Fault]) -> None:
-    for message, location in faults:
-        raise RuleError(f"{location}: {message}" if location else message)
-
-
 class _Search:
     def __init__(self, bench: Bench, task: Task) -> None:
         self._bench, self._task = bench, task
         self._surroundings = Surroundings(task.game, [bot.pick.func for bot in task.bots])
         self._has_secrets = any(field.secret for field in task.game._dw_schema.fields.values())
-        _refuse(self._surroundings.chance())
-        if self._has_secrets and task.open_seats:
-            if self._surroundings.line_of("choose", "LOAD_METHOD", "LOAD_ATTR"):
-                raise refusals.secrets(task)
+        refuse(self._surroundings.chance())
+        require_open(task)
         self._store = Store(task.game.players, Packing(task.policy.codec))
         self._store.begin(list(task.start))
         self._own = self._explorer()
@@ -188,14 +195,14 @@ class _Search:
         turn.path_limit = _MOST_INTERPRETED_PATHS
         with failures.interpreting(self._task, turn):
             status = self._own.run(EXPLORE, paths)
-        _refuse(self._surroundings.changes())
+        refuse(self._surroundings.changes())
         return status
 
     def _take_stock(self) -> None:
         store = self._store
         self._has_secrets |= any(each.turn.driver.had_secrets for each in self._explorers())
         if self._has_secrets and store.choice_count:
-            raise refusals.secrets(self._task)
+            raise SecretsFound
         if self._bytes_needed() > self._bench.memory or store.nodes > TARGET // 2:
             raise self.too_large()
         if store.states > _WARN_AFTER_STATES and not self._has_warned:

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import cast
+from typing import Protocol, cast
 
 from dicewright import frames
 from dicewright.engine import watchdog
-from dicewright.engine.enumerating import MOST_QUESTIONS, EndlessPath
+from dicewright.engine.buffers import Buffer
+from dicewright.engine.enumerating import MOST_QUESTIONS, EndlessPath, Enumerator
 from dicewright.engine.states import BEFORE_SETUP, SEAT
 from dicewright.errors import EndlessTurnError, Location, RuleError, UnsolvableError, describe
+from dicewright.rules.game import Game
 from dicewright.solving.narration import Narrator
+from dicewright.solving.packing import Packing
 from dicewright.solving.space import Task
-from dicewright.solving.turns import Turn
 from dicewright.spelling import show
 
 _MOST_EVENTS_SHOWN = 12
@@ -22,12 +24,25 @@ SPLIT_THE_TURN = (
 )
 
 
-def replay_path(task: Task, stopped: Turn) -> Location | None:
+class Stopped(Protocol):
+    """A turn in the middle of its paths."""
+
+    row: Buffer
+
+    @property
+    def game(self) -> Game: ...
+    @property
+    def driver(self) -> Enumerator: ...
+
+
+def replay_path(task: Task, stopped: Stopped) -> Location | None:
     """Play the path at which a turn stopped. Unless that fails, say which line branches most."""
-    turn = task.turn(stopped.packing, Narrator)
+    turn = task.turn(Packing(task.policy.codec), Narrator)
     narrator = cast(Narrator, turn.driver)
     narrator.is_finding_lines = True
-    turn.row = stopped.row
+    turn.row = stopped.row[: task.policy.codec.width]
+    if turn.adviser and len(stopped.row) > len(turn.row):
+        turn.adviser.load(stopped.row, len(turn.row))
     for name in ("answers", "branches", "base", "known", "opens_all"):
         setattr(narrator, name, getattr(stopped.driver, name))
     try:
@@ -60,7 +75,7 @@ def failure(
 
 
 @contextmanager
-def interpreting(task: Task, turn: Turn) -> Iterator[None]:
+def interpreting(task: Task, turn: Stopped) -> Iterator[None]:
     """Explain whatever goes wrong while the interpreter plays this turn's paths."""
     try:
         with watchdog.watching(turn.game):

@@ -1,6 +1,5 @@
 """One turn played again by the interpreter, to put into words what machine code only counted."""
 
-import inspect
 import math
 from collections import Counter
 from dataclasses import dataclass
@@ -64,15 +63,8 @@ class Narrator(Enumerator):
 
     def _ask(self, branches: int) -> int:
         if self.is_finding_lines:
-            self.lines[_line_of_rules()] += round(100 * math.log(branches + 1))
+            self.lines[frames.line_of_rules()] += round(100 * math.log(branches + 1))
         return super()._ask(branches)
-
-
-def _line_of_rules() -> Location | None:
-    frame = inspect.currentframe()
-    while frame is not None and not frames.is_rules(frame.f_code.co_filename):
-        frame = frame.f_back
-    return Location(frame.f_code.co_filename, frame.f_lineno) if frame else None
 
 
 def questions(space: Space, state: int) -> dict[int, Question]:

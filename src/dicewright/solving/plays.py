@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from dicewright import catalog
+from dicewright.engine.advising import Advice
 from dicewright.engine.buffers import Ints, Reals
 from dicewright.engine.policy import Policy
 from dicewright.engine.states import BEFORE_SETUP, SEAT
@@ -61,27 +62,38 @@ class Play:
 def find(bench: Bench, task: Task) -> Play:
     """Solve for the seats that have solved strategies. The task's open seats are ignored."""
     bench.label = catalog.label(task.game)
-    replying = [seat for seat, bot in enumerate(task.bots) if _is(bot, BEST_RESPONSE)]
-    balanced = [
-        seat for seat, bot in enumerate(task.bots) if bot.is_solved and seat not in replying
-    ]
-    roughness = 0.0
+    (balanced, replying), roughness = solved_seats(task), 0.0
     if balanced:
-        # An equilibrium is the same whoever it then plays against.
-        seats = range(task.game.players)
-        alike = [task.bots[balanced[0]]] * len(seats)
-        whole = best_play(bench, replace(task, bots=alike, open_seats=seats))
-        if any(_is(bot, OPTIMAL) for bot in task.bots) and not whole.is_best:
-            raise UnsolvableError(
-                f"A game of {bench.label} may have no winner, so no play is optimal: what suits a "
-                "seat depends on what the other wants. Use the strategy equilibrium."
-            )
-        if len(balanced) == len(seats):
+        whole = best_play(bench, all_open(task, balanced[0]))
+        require_optimal(task, whole.is_best)
+        if len(balanced) == task.game.players:
             return whole
         task, roughness = replace(task, policy=whole.policy), whole.roughness
         del whole
     play = best_play(bench, replace(task, open_seats=replying))
     return replace(play, roughness_followed=roughness)
+
+
+def solved_seats(task: Task) -> tuple[list[int], list[int]]:
+    """The seats that play an equilibrium, and those that play a best response."""
+    solved = [seat for seat, bot in enumerate(task.bots) if bot.is_solved]
+    replying = [seat for seat in solved if _is(task.bots[seat], BEST_RESPONSE)]
+    return [seat for seat in solved if seat not in replying], replying
+
+
+def all_open(task: Task, seat: int) -> Task:
+    """Every seat plays as this one does. An equilibrium is the same whoever it then meets."""
+    seats = range(task.game.players)
+    return replace(task, bots=[task.bots[seat]] * len(seats), open_seats=seats, advice=None)
+
+
+def require_optimal(task: Task, is_best: bool) -> None:
+    """Refuse the name `optimal` for an equilibrium that is not the one best play."""
+    if not is_best and any(_is(bot, OPTIMAL) for bot in task.bots):
+        raise UnsolvableError(
+            f"A game of {catalog.label(task.game)} may have no winner, so no play is optimal: what "
+            "suits a seat depends on what the other wants. Use the strategy equilibrium."
+        )
 
 
 def _is(bot: Bot, name: str) -> bool:
@@ -160,8 +172,10 @@ def _may_never_end(bench: Bench, graph: Graph) -> bool:
     return bool(found.is_closed[found.of[graph.root :]].any())
 
 
-def whole_game(game: Game, bots: Sequence[Bot], max_turns: int | None = None) -> Task:
+def whole_game(
+    game: Game, bots: Sequence[Bot], max_turns: int | None = None, advice: Advice | None = None
+) -> Task:
     """The task of solving a game from its setup."""
     policy = Policy.empty(game, max_turns is not None)
     start = [BEFORE_SETUP if at == SEAT else 0 for at in range(policy.codec.width)]
-    return Task(game, bots, (), policy, start, max_turns)
+    return Task(game, bots, (), policy, start, max_turns, advice)

@@ -21,24 +21,23 @@ _SMALLER = "smaller options, or raise the limit (solve's --memory, or DICEWRIGHT
 
 
 def estimate_instead(task: Task) -> str:
-    """The command that simulates the same game."""
+    """The command that simulates the same game, or trains a bot in place of a solved one."""
+    needs_bot = any(bot.is_solved for bot in task.bots)
     if not catalog.has_name(task.game):
+        if needs_bot:
+            return f"For a strong bot instead: dicewright.train({task.game!r})"
         return f"To estimate it instead: dicewright.simulate({task.game!r})"
-    words = ["dicewright", "simulate", catalog.label(task.game)]
-    if not any(bot.is_solved for bot in task.bots):
-        names = [bot.name for bot in task.bots]
-        for name in names[:1] if len(set(names)) == 1 else names:
-            words += ["--strategy", name]
-    return f"To estimate it instead: {shlex.join(words)}"
-
-
-def secrets(task: Task) -> UnsolvableError:
-    """Best play cannot be found by looking at everything."""
-    known = " or ".join(task.game._dw_schema.strategies)
-    return UnsolvableError(
-        f"{catalog.label(task.game)} has secrets, and best play can be found only where every "
-        f"seat sees everything. Name a strategy for every seat ({known}).\n{estimate_instead(task)}"
-    )
+    label = shlex.quote(catalog.label(task.game))
+    if needs_bot:
+        return (
+            f"For a strong bot instead: dicewright train {label} --out bot.json\n"
+            f"To estimate it with one: dicewright simulate {label} --strategy strong"
+        )
+    names = [bot.name for bot in task.bots]
+    flags = [
+        f" --strategy {shlex.quote(n)}" for n in (names[:1] if len(set(names)) == 1 else names)
+    ]
+    return f"To estimate it instead: dicewright simulate {label}{''.join(flags)}"
 
 
 def wide_turn(task: Task, place: Location | None, paths: int) -> UnsolvableError:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from dicewright.engine.advising import Advice, Adviser
 from dicewright.engine.buffers import Ints
 from dicewright.engine.enumerating import Enumerator
 from dicewright.engine.policy import Policy
@@ -27,12 +28,13 @@ class Task:
     policy: Policy
     start: Sequence[int]
     max_turns: int | None
+    advice: Advice | None = None  # for learned bots
 
     def turn(self, packing: Packing, driver: type[Enumerator] = Enumerator) -> Turn:
         """A new table at which to play its turns."""
-        return Turn(
-            self.game, self.bots, self.open_seats, self.policy, self.max_turns, packing, driver
-        )
+        adviser = Adviser(self.game, self.advice) if self.advice else None
+        table = self.game, self.bots, self.open_seats, self.policy
+        return Turn(*table, self.max_turns, packing, adviser, driver)
 
     def values(self, row: Sequence[int]) -> dict[str, Any]:
         """The fields of a state."""

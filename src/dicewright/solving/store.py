@@ -6,7 +6,8 @@ import numpy as np
 
 from dicewright.engine import buffers
 from dicewright.engine.buffers import Buffer, Ints
-from dicewright.engine.primitives import digest, prefetch, scale
+from dicewright.engine.digests import digest
+from dicewright.engine.primitives import prefetch, scale
 from dicewright.rules.driver import Stateful
 from dicewright.solving.graph import CHANCE_SHIFT, CHOICE_COLUMNS, COUNTED
 from dicewright.solving.packing import Packing

@@ -8,6 +8,7 @@ chances of the states, endings and further forks that it leads to.
 from collections.abc import Sequence
 
 from dicewright.engine import buffers, flow
+from dicewright.engine.advising import Adviser
 from dicewright.engine.buffers import Buffer
 from dicewright.engine.enumerating import MOST_QUESTIONS, Enumerator
 from dicewright.engine.policy import Policy
@@ -43,10 +44,12 @@ class Turn(Stateful):
         policy: Policy,
         max_turns: int | None,
         packing: Packing,
+        adviser: Adviser | None,
         driver: type[Enumerator] = Enumerator,
     ) -> None:
         self.driver = driver(bots, open_seats, policy)
-        self.game = fresh_copy(game, self.driver)
+        self.game = fresh_copy(game, self.driver, adviser)
+        self.adviser = adviser
         self.codec, self.packing = policy.codec, packing
         self.max_turns = max_turns or 0
         self.is_guided = any(b.is_solved and s not in open_seats for s, b in enumerate(bots))

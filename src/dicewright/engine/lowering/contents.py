@@ -36,6 +36,7 @@ class Contents:
             self.image.write(layout.sizes[field], self._game._dw_sizes[field.name])
             for at, item in _items(field, vars(self._game)[field.name], start, 0):
                 self.image.write(at, self.image.encode(item, kinds_type(field.kinds)))
+        self.image.list_string_digests()
 
     @property
     def settings(self) -> dict[int, int]:

@@ -14,6 +14,7 @@ from typing import Any
 
 from dicewright import frames
 from dicewright.engine import memory
+from dicewright.engine.digests import digest_text
 from dicewright.engine.lowering.code import Value, literal
 from dicewright.engine.lowering.library import standins
 from dicewright.engine.lowering.problems import NOT_FINITE, TOO_LARGE, UnsupportedError
@@ -36,6 +37,7 @@ from dicewright.rules.game import Game
 from dicewright.rules.options import LARGEST, SMALLEST
 
 UNKNOWN = object()
+STRING_DIGESTS = "where the strings' digests are, and how many"
 _SHORT_TUPLE = 4
 _HARMLESS_DUNDERS = {"new", "init", "repr", "str", "format", "hash", "getnewargs", "replace"}
 _HARMLESS_DUNDERS |= {"annotate", "annotate_func", "reduce_ex"}
@@ -70,6 +72,11 @@ class Image:
     def write(self, address: int, words: Sequence[int]) -> None:
         """Set the starting contents of reserved words."""
         self.words[address : address + len(words)] = array.array("q", words)
+
+    def list_string_digests(self) -> None:
+        """Once every string has its number, write their digests, if the code reads them."""
+        if (at := self._addresses.get(STRING_DIGESTS)) is not None:
+            self.write(at, self.encode([*map(digest_text, self._strings)], Table(list, INT)))
 
     def constant(self, obj: object) -> Value:
         """A Python object as a value whose words are all literals."""
@@ -183,6 +190,8 @@ def type_of(objects: Sequence[Any]) -> Type:
     groups: dict[Hashable, list[Any]] = {}
     for obj in map(standins.stand_in, objects):
         groups.setdefault(_group(obj), []).append(obj)
+    if all(isinstance(kind, Partial) for kind in groups):  # so that bots can swap seats
+        groups = dict(sorted(groups.items(), key=lambda pair: pair[1][0].func.__name__))
     return join(*(_type_of_group(group) for group in groups.values()))
 
 

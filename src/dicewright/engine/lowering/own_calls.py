@@ -1,14 +1,15 @@
 """Lower the library's hooks and the engine's primitives."""
 
-import zlib
-
-from dicewright.engine import primitives, stream
+from dicewright.engine import digests, primitives, stream, vectors
+from dicewright.engine.items import visit_items
 from dicewright.engine.lowering import (
     calls,
     lookup,
     loops,
+    numbers,
     sequences,
     state,
+    strings,
 )
 from dicewright.engine.lowering.code import Value, address, truth, whole
 from dicewright.engine.lowering.context import Context
@@ -20,6 +21,7 @@ from dicewright.engine.lowering.problems import (
     Problem,
 )
 from dicewright.engine.lowering.types import (
+    FLOAT,
     Composite,
     Heap,
     Static,
@@ -116,30 +118,62 @@ def _prefetch(cx: Context, words: Value, index: Value, /) -> None:
     cx.code.line(f"prefetch(m, {address(words.extent[0], index.word)})")
 
 
-@handles(primitives.digest, split=False)
-def _digest(cx: Context, value: Value, /) -> Value:
-    bits = cx.code.let("0", "v")
+@handles(visit_items, split=False)
+def _visit_items(cx: Context, game: Value, visitor: Value, /) -> None:
+    state.visit_items(cx, lambda *arguments: calls.call(cx, visitor, list(arguments), {}))
 
-    def fold(word: str | int) -> None:
-        mixed = calls.call_python(cx, stream.fold, cx.code.pin(whole(bits)), whole(word))
+
+@handles(digests.digest)
+def _digest(cx: Context, value: Value, /) -> Value:
+    of = value.type
+    start = digests.digest_class(of.python_class, of.obj if isinstance(of, Static) else None)
+    bits = cx.code.let(str(start), "v")
+
+    def fold(word: Value) -> None:
+        mixed = calls.call_python(cx, stream.fold, cx.code.pin(whole(bits)), word)
         cx.code.line(f"{bits} = {mixed.word}")
 
-    def take(member: Value) -> None:
-        of = member.type
-        name = repr(of.obj) if isinstance(of, Static) and isinstance(of.obj, Die) else ""
-        fold(zlib.crc32(f"{of.python_class.__qualname__}{name}".encode()))
-        if is_stored(of):
-            loops.each(cx, member, lambda item: cx.split(item, take))
-            fold(sequences.length(cx, member))
-        elif isinstance(of, Composite):
-            for part in member.parts:
-                cx.split(part, take)
-        else:
-            for word in member.words:
-                fold(word)
+    def digest(part: Value) -> Value:
+        return calls.call_python(cx, digests.digest, part)
 
-    cx.split(value, take)
+    if is_a(of, (set, frozenset)):
+        total = cx.code.let("0", "v")
+        loops.each(
+            cx,
+            value.parts[0],
+            lambda item: cx.code.line(f"{total} = wrap_add({total}, {digest(item).word})"),
+        )
+        fold(cx.code.pin(whole(total)))
+    elif is_stored(of):
+        loops.each(cx, value, lambda item: fold(digest(item)))
+    elif isinstance(of, Composite):
+        for part in value.parts:
+            fold(digest(part))
+    elif is_a(of, str):
+        fold(strings.digest(cx, value))
+    else:
+        for word in value.words:
+            fold(whole(word))
     return cx.code.pin(whole(bits))
+
+
+def _on_rows(name: str) -> Handler:
+    def handler(cx: Context, *arguments: Value) -> Value | None:
+        """Buffers and the numbers of their rows come in pairs, and then any multiplier."""
+        pairs = zip(arguments[::2], arguments[1::2], strict=False)
+        words = [address(buffer.extent[0], row.word, vectors.ROW_WORDS) for buffer, row in pairs]
+        words += [numbers.as_float(cx, each).word for each in arguments[2 * len(words) :]]
+        call = f"{name}(m, {', '.join(words)})"
+        if name == "dot_rows":
+            return Value(FLOAT, (cx.code.let(call),))
+        cx.code.line(call)
+        return None
+
+    return handler
+
+
+for _name in ("clear_row", "add_row", "gate_row", "dot_rows"):
+    handles(getattr(vectors, _name))(_on_rows(_name))
 
 
 def _on_words(name: str) -> Handler:

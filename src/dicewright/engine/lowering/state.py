@@ -1,7 +1,9 @@
 """Lower reads and writes of fields, options and engine attributes."""
 
+from collections.abc import Callable
 from typing import Any
 
+from dicewright.engine.digests import digest_text
 from dicewright.engine.lowering import calls, loops, numbers, scopes, sequences
 from dicewright.engine.lowering.code import Value, address, compose, truth, whole
 from dicewright.engine.lowering.context import Context
@@ -18,7 +20,7 @@ from dicewright.engine.lowering.types import (
     is_whole,
 )
 from dicewright.rules.fields import PLAYERS, Field
-from dicewright.rules.game import Game
+from dicewright.rules.game import NOBODY, Game
 from dicewright.rules.kinds import Kind, Kinds
 from dicewright.rules.primitives import BOT, RULES
 from dicewright.rules.schema import RESERVED
@@ -115,6 +117,29 @@ def copy_words(cx: Context, buffer_at: str, *, outwards: bool) -> None:
 
     for field, at in cx.layout.fields.items():
         copy(field, 0, str(at))
+
+
+def visit_items(cx: Context, visit: Callable[..., object]) -> None:
+    """Lower `items.visit_items`."""
+
+    def walk(field: Field, depth: int, at: str, owner: str, place: str) -> None:
+        if depth == len(field.shape):
+            name, value = whole(digest_text(field.name)), _part(cx, field, depth, at)
+            visit(name, whole(owner), whole(place), truth(field.secret), value)
+            return
+        size = length(cx, FieldList(field, depth))
+
+        def step(index: str) -> None:
+            inner = cx.code.let(address(at, index, span(field, depth + 1)))
+            if depth == 0 and field.shape[0] is PLAYERS:
+                walk(field, 1, inner, index, place)
+            else:
+                walk(field, depth + 1, inner, owner, cx.code.let(f"{place} * {size} + {index}"))
+
+        loops.count_up(cx, size, step)
+
+    for field, at in cx.layout.fields.items():
+        walk(field, 0, str(at), str(NOBODY), "0")
 
 
 def length(cx: Context, of: FieldList) -> str:

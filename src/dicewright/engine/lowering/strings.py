@@ -3,9 +3,9 @@
 from typing import Any
 
 from dicewright.engine.lowering import calls
-from dicewright.engine.lowering.code import Value, truth
+from dicewright.engine.lowering.code import Value, truth, whole
 from dicewright.engine.lowering.context import Context
-from dicewright.engine.lowering.image import UNKNOWN
+from dicewright.engine.lowering.image import STRING_DIGESTS, UNKNOWN
 from dicewright.engine.lowering.problems import READS_TEXT
 from dicewright.engine.lowering.types import Text
 
@@ -14,6 +14,15 @@ def start(cx: Context, text: Value) -> str:
     """How a string is known to begin."""
     known = cx.image.known(text)
     return known if isinstance(known, str) else getattr(text.type, "start", "")
+
+
+def digest(cx: Context, text: Value) -> Value:
+    """Lower `digests.digest_text`, as a look at the table that the image will hold."""
+    if isinstance(text.type, Text):
+        cx.fail(READS_TEXT)
+    at = cx.image.reserve(STRING_DIGESTS, 2)
+    cx.require(f"{text.word} < get_table(m, {at + 1})")
+    return whole(cx.code.let(f"get_table(m, get_table(m, {at}) + {text.word})"))
 
 
 def equal(cx: Context, left: Value, right: Value) -> str:

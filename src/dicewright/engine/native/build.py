@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils, compiler, compiler_lock, registry
 
-from dicewright.engine.native import arithmetic, intrinsics, loader
+from dicewright.engine.native import intrinsics, loader, vectors
 from dicewright.engine.native.intrinsics import POINTER, WORD, Writer
 
 
@@ -55,7 +55,7 @@ def build(source: str) -> bytes:
 
         return replace
 
-    namespace = arithmetic.NAMESPACE | {"function": declare, "__name__": "lowered"}
+    namespace = vectors.NAMESPACE | {"function": declare, "__name__": "lowered"}
     exec(compile(source, "<lowered rules>", "exec"), namespace)
     with compiler_lock.global_compiler_lock:
         own = llvm.create_context()

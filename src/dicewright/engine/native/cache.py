@@ -10,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-from dicewright.engine import memory
+from dicewright.engine import memory, vectors
 from dicewright.engine.native import loader
 from dicewright.files import write_atomically
 
@@ -37,7 +37,10 @@ def key(source: str) -> str:
 def _toolchain() -> bytes:
     versions = [metadata.version(name) for name in ("numba", "llvmlite")]
     digest = hashlib.sha256(repr((versions, loader.processor())).encode())
-    for file in [Path(memory.__file__), *sorted(Path(__file__).parent.glob("*.py"))]:
+    for file in [
+        *(Path(each.__file__ or "") for each in (memory, vectors)),
+        *sorted(Path(__file__).parent.glob("*.py")),
+    ]:
         digest.update(file.read_bytes())
     return digest.digest()
 

@@ -39,20 +39,20 @@ class Writer:
     def pointer(self, m: Any, at: Any) -> Any:
         return self.b.gep(m, [WORD(at) if isinstance(at, int) else at], inbounds=True)
 
-    def _mark(self, access: Any, region: str) -> Any:
+    def mark(self, access: Any, region: str) -> Any:
         module = self.b.module
         kind = module.add_metadata([region, module.add_metadata(["dicewright"]), WORD(0)])
         access.set_metadata("tbaa", module.add_metadata([kind, kind, WORD(0)]))
         return access
 
     def load(self, m: Any, region: str, at: Any) -> Any:
-        access = self._mark(self.b.load(self.pointer(m, at), align=8), region)
+        access = self.mark(self.b.load(self.pointer(m, at), align=8), region)
         if region == "table":
             access.set_metadata("invariant.load", self.b.module.add_metadata([]))
         return access
 
     def store(self, m: Any, region: str, at: Any, word: Any) -> None:
-        self._mark(self.b.store(word, self.pointer(m, at)), region)
+        self.mark(self.b.store(word, self.pointer(m, at)), region)
 
     def fail_if(self, m: Any, site: Any, condition: Any) -> None:
         with self.b.if_then(self.expect(condition, False)):

@@ -11,11 +11,13 @@ from dicewright import spelling
 from dicewright.analysis.comparison import Comparison
 from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.feedback import Analysis
+from dicewright.analysis.policies import SolvedMoves
 from dicewright.analysis.solutions import Solution
 from dicewright.analysis.sweeps import Cell, Sweep
+from dicewright.analysis.tournaments import Tournament
 from dicewright.analysis.tuning import Tuning
 from dicewright.errors import InputError
-from dicewright.report.charts import exact, feedback, outcomes, parts, rules
+from dicewright.report.charts import bots, exact, feedback, outcomes, parts, rules
 from dicewright.report.charts.parts import Plot
 from dicewright.report.summary import has_workings, runs_of
 from dicewright.report.words.grids import setting
@@ -27,13 +29,17 @@ _NEEDS = {
     "policy": "solved moves and a field of whole numbers. --policy lists the moves in any case",
     "length": "the chance of each length: games that are not too long, and no --no-length",
     "seats": "a whole game of two or more seats",
-    "settled": "an outcome that is in doubt",
+    "settled": "an outcome that is in doubt, and no secrets",
+    "sample": "a game without secrets",
 }
 
 
 def _of_solution(result: Solution, in_full: bool, name: str | None) -> Iterator[Plot]:
+    yield from bots.mixture(result.situations)
     if in_full and name in (None, "policy") and result.has_policy:
-        yield from map(exact.policy, filter(None, [result.policy().map()]))
+        policy = result.policy()
+        assert isinstance(policy, SolvedMoves)
+        yield from map(exact.policy, filter(None, [policy.map()]))
     if in_full and name in (None, "sample", "settled"):
         yield from exact.sample(result.course())
         yield from exact.settled(result.course())
@@ -51,12 +57,16 @@ def plots(result: Answer, in_full: bool = True, name: str | None = None) -> Iter
     if isinstance(result, Sweep | ExactSweep):
         yield from rules.of_sweep(result)
         return
+    if isinstance(result, Tournament):
+        yield from bots.matches(result)
+        return
     shown = runs_of(result)
     if isinstance(result, Tuning):
         shown = [*filter(None, [result.baseline]), *result.best[:_MOST_WINNERS]]
     names = parts.distinct(setting(run) if isinstance(run, Cell) else run.label for run in shown)
     runs = list(zip(names, shown, strict=True))
     analyses = [(name, run) for name, run in runs if isinstance(run, Analysis)]
+    yield from bots.skill(analyses)
     if isinstance(result, Comparison):
         yield from rules.shares(result)
         yield from rules.of_comparison(result, names)

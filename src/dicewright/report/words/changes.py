@@ -9,7 +9,7 @@ from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.grid import Refusal
 from dicewright.analysis.shares import RuleShare
 from dicewright.report.text import about, listed, percentage, rate
-from dicewright.report.words import games
+from dicewright.report.words import bots, games
 from dicewright.simulation.figures import FEW_SAMPLES, Figure
 from dicewright.simulation.results import finishes
 
@@ -26,6 +26,8 @@ def of_comparison(comparison: Comparison) -> list[str]:
             nearest = f"{best.label} measures nearest to neutral ({rate(best.gain)} a round)"
             words.insert(0, f"Of {len(comparison.variants)} rule sets, {nearest}.")
     words = words or [games.feedback(first)]
+    words += bots.of_changes_by_level(comparison)
+    words += [sentence for each in comparison.variants for sentence in bots.of_skill(each)]
     words += [sentence for other in others for sentence in _seats(first, other)]
     if comparison.unplayed:
         words.append(f"Not played: {listed(comparison.unplayed)}.")

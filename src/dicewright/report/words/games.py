@@ -7,6 +7,7 @@ from dicewright.analysis import patterns
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.lengths import usual_lengths
 from dicewright.report.text import about, number, percentage, rate
+from dicewright.report.words import bots
 from dicewright.simulation.figures import FEW_SAMPLES
 from dicewright.simulation.results import Simulation
 
@@ -45,7 +46,7 @@ def _seats(result: Simulation) -> str:
 
 def of_analysis(result: Analysis) -> list[str]:
     """The three symptoms of feedback, and whether the seats are fair."""
-    words = [feedback(result), *doubts(result)]
+    words = [feedback(result), *bots.of_skill(result), *doubts(result)]
     if result.games >= FEW_SAMPLES and result.turns is not None:
         words += [*_falls(result), *_decided(result), _length(result), _fairness(result)]
         if patterns.has_draws(result):

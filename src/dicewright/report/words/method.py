@@ -6,6 +6,7 @@ from dicewright.analysis.comparison import Comparison
 from dicewright.analysis.tuning import Tuning
 from dicewright.report.tables import NAMES, Table
 from dicewright.report.text import count, listed
+from dicewright.rules.strategies import STRONG
 from dicewright.simulation.results import Simulation
 
 _MOST_NAMED = 4
@@ -29,12 +30,16 @@ def of_runs(runs: Sequence[Simulation]) -> Iterator[str]:
     yield f"{played}, seed {runs[0].seed}, {mode}, {seconds:.2f} s. Intervals are 95%."
     bots = list(dict.fromkeys(line_up(each.strategies) for each in runs if each.had_choices))
     if len(bots) == 1:
-        yield f"Played by {bots[0]}; other play may give other figures."
+        unless = " but for the levels of skill" * any(getattr(each, "skill", None) for each in runs)
+        yield f"Played by {bots[0]}{unless}; other play may give other figures."
     elif len({each.game for each in runs}) == 1 and bots:
         yield f"Played by {bots[0]}, and so on as the options vary."
     else:
         pairs = ((each.label, line_up(each.strategies)) for each in runs if each.had_choices)
         yield from (f"{label} was played by {names}." for label, names in dict.fromkeys(pairs))
+
+    if any(name.partition(":")[0] == STRONG.name for each in runs for name in each.strategies):
+        yield "strong was trained for each rule set. The intervals leave out the luck of training."
 
 
 def line_up(strategies: Sequence[str]) -> str:

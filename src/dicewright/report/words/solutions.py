@@ -51,6 +51,7 @@ def of_solution(result: Solution) -> list[str]:
         sentence[0].upper() + sentence[1:],
         *_best_move(result),
         *_play(result),
+        *_mixing(result),
         *_doubts(result),
     ]
 
@@ -120,11 +121,22 @@ def _play(result: Solution) -> Iterator[str]:
     elif most > result.tolerance:
         yield f"The play may fall short of the best: {could}."
     elif result.play == "optimal":
-        yield "That is with optimal play."
+        secretly = ", in which each seat knows only what it can see" * bool(result.histories)
+        yield f"That is with optimal play{secretly}."
     elif result.play == "best-response":
         (seat,) = gains
         others = [name for other, name in enumerate(result.strategies) if other != seat]
         yield f"Seat {seat + 1} plays its best response to {listed(list(dict.fromkeys(others)))}."
+
+
+def _mixing(result: Solution) -> Iterator[str]:
+    if result.situations and result.information_sets:
+        mixes = any(len(each.moves) > 1 for each in result.situations)
+        yield (
+            f"{'Moves are mixed, so as not to give secrets away. ' * mixes}The table shows "
+            f"{len(result.situations):,} of the {count(result.information_sets, 'situation')} "
+            "that seats can tell apart; --so-far picks others, and --policy writes them all."
+        )
 
 
 def _doubts(result: Solution) -> Iterator[str]:
@@ -135,7 +147,12 @@ def _doubts(result: Solution) -> Iterator[str]:
         yield f"Not every bound could be brought within {bound(result.tolerance)}: see the table."
     gains = zip(result.win, result.could_gain or (), strict=False)
     chosen = [win for win, gain in gains if gain is not None]
-    if result.turns and chosen and all(min(e.value, 1 - e.value) < 1e-9 for e in chosen):
+    if (
+        result.turns
+        and not result.histories
+        and chosen
+        and all(min(e.value, 1 - e.value) < 1e-9 for e in chosen)
+    ):
         yield (
             "The outcome is certain, so many moves tie and the first offered is played. The "
             "length may not be the shortest. To make speed count, set a limit with --max-turns."
@@ -227,6 +244,12 @@ def of_method(results: Sequence[Solution]) -> Iterator[str]:
     mode = "compiled" if all(each.compiled for each in results) else "interpreted"
     seconds = math.fsum(each.seconds for each in results)
     yield f"Solved, not sampled: {states}, {mode}, {seconds:.2f} s."
+    if len(results) == 1 and first.histories:
+        ways = {"lp": ", by a linear programme", None: ""}
+        ways["cfr"] = f", by {count(first.iterations or 0, 'iteration')} of discounted CFR"
+        sets = count(first.information_sets or 0, "information set")
+        histories = count(first.histories, "history", "histories")
+        yield f"With secrets: {histories}, {sets}{ways[first.method]}."
     figures = (f for r in results for f in (*r.win, r.nobody, r.unfinished, r.turns) if f)
     error = max(each.margin for each in figures)
     within = f"within {bound(error)} of the truth" if error else "exact"

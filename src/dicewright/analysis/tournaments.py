@@ -1,0 +1,183 @@
+"""`tournament`: how strong is each bot?"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Unpack
+
+from dicewright import catalog
+from dicewright.analysis.matches import Match, Referee
+from dicewright.catalog import GameLike, StrategyLike
+from dicewright.engine.outside import Surroundings
+from dicewright.errors import InputError
+from dicewright.learning import courses
+from dicewright.learning.trainer import Trainer, blank_bot
+from dicewright.progress import Progress
+from dicewright.rules.strategies import STRONG, Bot
+from dicewright.simulation import commands, figures
+from dicewright.simulation.figures import Figure
+from dicewright.simulation.plan import Plan, Settings, fresh_seed
+from dicewright.simulation.results import Answer, describe_table, unless_partial
+from dicewright.simulation.runner import Runner
+
+MOST_STRATEGIES = 20
+FRESH = "a fresh opponent"
+
+Several = StrategyLike | Sequence[StrategyLike] | None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A strategy's share of wins over all its matches."""
+
+    strategy: str
+    win: Figure
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """How often an opponent that was trained against one strategy wins at a table of it.
+
+    A better opponent may exist, so `exploitability_lower_bound` says only how weak it is at least.
+    """
+
+    strategy: str
+    effort: float
+    seed: int
+    win: Figure
+    own_share: Figure
+    exploitability_lower_bound: Figure
+
+
+@dataclass(frozen=True)
+class Tournament(Answer):
+    """`standings` are best first. A partial tournament lacks its later matches and challenges."""
+
+    game: str
+    label: str
+    options: Mapping[str, int | float | str]
+    strategies: tuple[str, ...]
+    seed: int
+    games: int
+    compiled: bool
+    seconds: float
+    partial: bool
+    standings: tuple[Standing, ...]
+    matches: tuple[Match, ...]
+    challenges: tuple[Challenge, ...]
+    command: str = field(repr=False)
+
+
+def tournament(
+    game: GameLike,
+    *,
+    exploit: Several = None,
+    progress: Progress | None = None,
+    **settings: Unpack[Settings],
+) -> Tournament:
+    """Play each strategy against each other, from every seat. `games` counts per match.
+
+    `strategy` lists them; by default they are the game's own and `strong`. For each one named in
+    `exploit`, a fresh opponent is trained against it, for as long as it was trained itself.
+    """
+    plan, runner = Plan.of(game, settings | {"strategy": None}), Runner(progress)
+    require_choices(plan)
+    marked = _bots(plan, exploit)
+    named = _bots(plan, settings.get("strategy"))
+    bots = named or [*(each.bot({}) for each in plan.game._dw_schema.strategies.values())]
+    bots = list(
+        {bot.name: bot for bot in [*[STRONG.bot({})] * (not named), *bots, *marked]}.values()
+    )
+    if len(bots) > MOST_STRATEGIES:
+        raise InputError(f"A tournament takes up to {MOST_STRATEGIES} strategies. Name fewer.")
+    if len(bots) == 1 and plan.game.players > 1 and not marked:
+        raise InputError(
+            f"{bots[0].name} has nobody to play. Give --strategy twice or more, or leave it out."
+        )
+    runner.seating.expect([replace(plan, bots=tuple(bots))], [_effort(bot) for bot in marked])
+    referee, matches, challenges = Referee(runner, plan), list[Match](), list[Challenge]()
+    partial = False
+    try:
+        for bot in bots:
+            others = [other for other in bots if other is not bot]
+            for other in others if plan.game.players > 1 else [bot]:
+                matches.append(referee.match(bot, other))
+        for bot in marked:
+            challenges.append(_challenge(runner, referee, plan, bot))
+    except KeyboardInterrupt:
+        if not matches and not challenges:
+            raise
+        partial = True
+    flags = {"strategy": named, "exploit": marked}
+    result = Tournament(
+        **summarise(plan, referee, bots, matches),
+        partial=partial,
+        challenges=tuple(challenges),
+        command=commands.reproduce("tournament", [plan], flags=flags),
+    )
+    return unless_partial(result, partial)
+
+
+def require_choices(plan: Plan) -> None:
+    """Refuse a game in which bots have nothing to do."""
+    if not Surroundings(plan.game, []).has_choices():
+        raise InputError(
+            f"{plan.label} has no choices, so every bot plays it alike. `dicewright simulate` and "
+            "`dicewright solve` say who wins."
+        )
+
+
+def summarise(
+    plan: Plan, referee: Referee, bots: list[Bot], matches: list[Match]
+) -> dict[str, Any]:
+    """The attributes of a Tournament that its matches settle."""
+    standings = []
+    for name in dict.fromkeys(each.strategy for each in matches):
+        own = [each for each in matches if each.strategy == name]
+        won = sum(round(each.win.value * each.games) for each in own)
+        standings.append(Standing(name, figures.share(won, sum(each.games for each in own))))
+    table = describe_table(replace(plan, bots=tuple(bots)))
+    return table | {
+        "seed": plan.seed,
+        "games": referee.games_a_seat * plan.game.players,
+        "compiled": all(run.compiled for run in referee.runs),
+        "seconds": sum(run.seconds for run in referee.runs),
+        "standings": tuple(sorted(standings, key=lambda each: -each.win.value)),
+        "matches": tuple(matches),
+    }
+
+
+def _bots(plan: Plan, given: Several) -> list[Bot]:
+    """Different bots of one name, such as two lambdas, get a number each."""
+    found: dict[str, Bot] = {}
+    for each in catalog.listed(given):
+        bot = catalog.bot_named(plan.game, each)
+        if bot.name in found and not isinstance(each, str):
+            bot = replace(bot, name=f"{bot.name} ({len(found) + 1})")
+        found[bot.name] = bot
+    return list(found.values())
+
+
+def _effort(bot: Bot) -> float:
+    """As much as the bot has had, and no less than `strong` has unless it was asked for."""
+    if bot.saved is not None:
+        return float(bot.saved.schooling.effort or 1.0)
+    return float(bot.pick.keywords["effort"] or 1.0) if bot.is_learned else 1.0
+
+
+def _challenge(runner: Runner, referee: Referee, plan: Plan, bot: Bot) -> Challenge:
+    seed, effort = fresh_seed(plan.seed, f"challenge {bot.name}"), _effort(bot)
+    start = blank_bot(plan.game, seed, hooks=True, against=bot.name)
+    trainer = Trainer(plan.game, start, effort, runner.seating.rival(plan, bot))
+    trainer.compile(runner.compiler)
+    label = f"{FRESH} for {bot.name}"
+    trained = courses.complete(
+        trainer, plan.threads, lambda done: runner.progress.training(label, done), lambda _: None
+    )
+    challenger = replace(catalog.bot_named(plan.game, trained), name=label)
+    win, own = referee.match(challenger, bot).win, referee.own_share(bot)
+    below = math.hypot(win.value - win.low, own.high - own.value)
+    above = math.hypot(win.high - win.value, own.value - own.low)
+    gain = win.value - own.value
+    bound = Figure(2 * gain, 2 * (gain - below), 2 * (gain + above))
+    return Challenge(bot.name, effort, seed, win, own, bound)

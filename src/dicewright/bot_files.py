@@ -1,0 +1,187 @@
+"""Trained bots, and the file that holds one. docs/bots.md describes the format."""
+
+import base64
+import dataclasses
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dicewright import files
+from dicewright.engine.network import Brain
+from dicewright.engine.vectors import WIDTH, Rows
+from dicewright.errors import InputError
+from dicewright.identity import Identity
+from dicewright.rules.game import Game
+from dicewright.rules.strategies import MOST_EFFORT
+
+FORMAT, VERSION = "dicewright-bot", 1
+MOST_ROWS = 8_192
+LARGEST_FILE = 50_000_000
+_LARGEST_WEIGHT = 1e6
+_LONGEST_NAME = 1_000
+
+
+@dataclass(frozen=True)
+class Schooling:
+    """How a bot was trained, in all its courses together."""
+
+    seed: int
+    effort: float = 0.0  # of the courses that were finished
+    against: str | None = None  # the strategy in the other seats, unless it played itself
+    steps: int = 0
+    games: int = 0
+    choices: int = 0
+    unit: float = 1.0  # the size of a usual change in the game's aim
+    surprise: float = 0.0  # the size of a usual error in what it expects
+
+
+@dataclass(frozen=True, eq=False)
+class Unfinished:
+    """All that it takes to go on with a course as if it had never been stopped."""
+
+    effort: float
+    work: int
+    steps: int
+    averaged: int  # how many steps are in `average`
+    rows: Rows
+    squares: Rows
+    average: Rows
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedBot:
+    """What `train` makes. Give it as a `strategy`, or save it."""
+
+    identity: Identity
+    brain: Brain
+    schooling: Schooling
+    unfinished: Unfinished | None = None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the file that `--strategy` takes. It replaces no file but another bot's."""
+        require_replaceable(Path(path))
+        files.save(Path(path), encode(self))
+
+    def require_for(self, game: Game, name: str) -> None:
+        """Refuse other rules than those that it was trained on."""
+        if objection := self.identity.objection(game):
+            raise InputError(
+                f"The bot {name} was trained for {objection}. Play it under those rules, or train "
+                "one for these: the strategy strong does that by itself."
+            )
+
+    def __repr__(self) -> str:
+        return f"<a bot for {self.identity.game}, trained on {self.schooling.games:,} games>"
+
+
+def require_replaceable(path: Path) -> None:
+    """Refuse a place for a bot, before the work of training it."""
+    files.require_writable(path)
+    if (target := path.expanduser()).exists() and target.stat().st_size:
+        with target.open("rb") as file:
+            if FORMAT.encode() not in file.read(LARGEST_FILE).replace(b"\0", b""):
+                raise InputError(f"{path} exists, and is not a bot. Choose another name.")
+
+
+def encode(bot: TrainedBot) -> bytes:
+    """The file's bytes."""
+    unfinished = bot.unfinished and {
+        name: _packed(value, "<f4") if isinstance(value, np.ndarray) else value
+        for name, value in vars(bot.unfinished).items()
+    }
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        **dataclasses.asdict(bot.identity),
+        "training": dataclasses.asdict(bot.schooling),
+        "hooks": bot.brain.uses_hooks,
+        "keys": _packed(bot.brain.keys, "<i8"),
+        "rows": _packed(bot.brain.rows, "<f4"),
+        "unfinished": unfinished,
+    }
+    return f"{json.dumps(document | {'sha256': _checksum(document)}, indent=2)}\n".encode()
+
+
+def load_bot(path: str | os.PathLike[str]) -> TrainedBot:
+    """Read a bot's file. It holds numbers only, so nothing in it is ever run."""
+    try:
+        if not Path(path).expanduser().is_file():
+            raise InputError(
+                f"There is no bot file {path}. `dicewright train GAME --out FILE` makes one."
+            )
+        with Path(path).expanduser().open("rb") as file:
+            content = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    damaged = f"The bot {path} is damaged: %s. Restore a copy, or train it again."
+    try:
+        document = json.loads(content) if len(content) <= LARGEST_FILE else None
+    except (ValueError, RecursionError):
+        if FORMAT.encode() in content or not content:
+            raise InputError(
+                damaged.replace("%s", "it is cut short, or is no longer JSON")
+            ) from None
+        document = None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(f"{path} is not a bot. `dicewright train GAME --out FILE` makes one.")
+    if type(version := document.get("version")) is int and version > VERSION:
+        raise InputError(
+            f"The bot {path} has format version {version}, and this Dicewright reads up to "
+            f"{VERSION}. Upgrade Dicewright."
+        )
+    try:
+        if document.pop("sha256", None) != _checksum(document):
+            raise InputError(damaged.replace("%s", "its checksum does not match"))
+        return _decode(document)
+    except InputError:
+        raise
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise InputError(damaged.replace("%s", "a part is missing or out of range")) from None
+
+
+def _checksum(document: dict[str, Any]) -> str:
+    """Of the values, so that line endings and layout do not matter."""
+    return hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()
+
+
+def _packed(numbers: np.ndarray, form: str) -> str:
+    return base64.b64encode(numbers.astype(form).tobytes()).decode()
+
+
+def _decode(document: dict[str, Any]) -> TrainedBot:
+    """Compiled code trusts what passes here."""
+    keys = np.frombuffer(base64.b64decode(document["keys"]), "<i8").astype(np.int64)
+    _require(len(np.unique(keys)) == len(keys) <= MOST_ROWS and document["version"] == VERSION)
+
+    def rows(text: str) -> Rows:
+        numbers = np.frombuffer(base64.b64decode(text), "<f4").astype(np.float32)
+        _require(np.all(np.abs(numbers) <= _LARGEST_WEIGHT))
+        return numbers.reshape(len(keys), WIDTH)
+
+    schooling, unfinished = Schooling(**document["training"]), None
+    _require_counts(schooling.seed, schooling.steps, schooling.games, schooling.choices)
+    _require(all(0 <= each < 1e30 for each in (schooling.effort, schooling.surprise)))
+    _require(0 < schooling.unit < 1e30 and isinstance(schooling.against, str | None))
+    if (rest := document["unfinished"]) is not None:
+        unfinished = Unfinished(**rest | {n: rows(rest[n]) for n in ("rows", "squares", "average")})
+        _require_counts(unfinished.work, unfinished.steps, unfinished.averaged)
+        _require(0 <= unfinished.effort <= MOST_EFFORT and np.all(unfinished.squares >= 0))
+    identity = Identity(document["game"], dict(document["options"]), document["rules"])
+    _require(all(isinstance(v, int | float | str) for v in identity.options.values()))
+    _require(isinstance(identity.game, str) and len(identity.game) <= _LONGEST_NAME)
+    brain = Brain(keys, rows(document["rows"]), document["hooks"] is True)
+    return TrainedBot(identity, brain, schooling, unfinished)
+
+
+def _require_counts(*values: object) -> None:
+    _require(all(type(each) is int and 0 <= each < 2**63 for each in values))
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError

@@ -1,0 +1,185 @@
+"""Which rules something stored was made for.
+
+A built-in game is known by its name and `RULES_VERSION`, so that tidying it invalidates nothing.
+Any other is known by a fingerprint of its code, without comments, layout, annotations or bots.
+"""
+
+import ast
+import dataclasses
+import dis
+import hashlib
+import inspect
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from dicewright import frames, spelling
+from dicewright.engine.lowering.problems import UnsupportedError
+from dicewright.engine.lowering.source import Source
+from dicewright.rules.game import Game
+
+_BUILT_IN = "dicewright.games."
+_NOT_RULES = ("annotation", "returns", "type_comment", "type_params", "kind", "ctx")
+
+
+@dataclass(frozen=True)
+class Identity:
+    """`rules` is "version 1" or the like for a built-in game, and otherwise the fingerprint."""
+
+    game: str
+    options: Mapping[str, int | float | str]
+    rules: str
+
+    @classmethod
+    def of(cls, game: Game) -> "Identity":
+        """The game as it is now."""
+        options = {name: spelling.plain(value) for name, value in game._dw_options.items()}
+        return cls(game._dw_schema.name, options, _version(type(game)) or fingerprint(game))
+
+    def objection(self, game: Game) -> str | None:
+        """How the game differs from the one that this was made for, to follow "made for"."""
+        now = Identity.of(game)
+        if now.game != self.game:
+            return f"the game {self.game}, not {now.game}"
+        # An option that was added later changes nothing while it has its default.
+        usual = {name: spelling.plain(o.default) for name, o in game._dw_schema.options.items()}
+        then = usual | dict(self.options)
+        if names := [name for name, value in now.options.items() if then[name] != value]:
+            before, after = (
+                ",".join(f"{name}={spelling.spell(values[name])}" for name in names)
+                for values in (then, now.options)
+            )
+            return f"{self.game} with {before}, not {after}"
+        return None if now.rules == self.rules else f"another version of the rules of {self.game}"
+
+
+def fingerprint(game: Game) -> str:
+    """Changes with the game's fields and methods, and with whatever of the designer's they use."""
+    reader, options = _Reader(), game._dw_options
+    fields = [
+        (name, str(field.kinds), field.secret, reader.picture(field.first_value(options)))
+        for name, field in sorted(game._dw_schema.fields.items())
+    ]
+    return hashlib.sha256(ascii([fields, reader.picture(type(game))]).encode()).hexdigest()[:32]
+
+
+def _version(cls: type) -> str | None:
+    is_built_in = cls.__module__.startswith(_BUILT_IN) and "RULES_VERSION" in vars(cls)
+    return f"version {vars(cls)['RULES_VERSION']}" if is_built_in else None
+
+
+class _Reader:
+    """Turns objects into nested lists of plain values, which every process spells alike."""
+
+    def __init__(self) -> None:
+        self._met: dict[int, object] = {}
+
+    def picture(self, obj: Any) -> object:
+        if isinstance(obj, Enum):
+            return [self.picture(type(obj)), obj.name]
+        if isinstance(obj, int | float | str | bytes | range | None):
+            return obj
+        if isinstance(obj, set | frozenset):
+            return sorted(ascii(_Reader().picture(item)) for item in obj)
+        if isinstance(obj, tuple):
+            return [self.picture(type(obj)), *map(self.picture, obj)]
+        if id(obj) in self._met:
+            return getattr(obj, "__name__", "again")
+        self._met[id(obj)] = obj
+        return [self.picture(part) for part in self._parts(obj)]
+
+    def _parts(self, obj: Any) -> Iterator[object]:
+        if isinstance(obj, list | dict):
+            yield from obj.items() if isinstance(obj, dict) else obj
+        elif isinstance(obj, type):
+            yield from _of_class(obj)
+        elif inner := [getattr(obj, n) for n in ("fget", "__wrapped__") if hasattr(obj, n)]:
+            yield from inner
+        elif inspect.isfunction(obj) and _is_own(obj.__code__.co_filename):
+            yield from _of_function(obj)
+        elif hasattr(obj, "__name__"):
+            yield obj.__name__
+        elif hasattr(obj, "tobytes"):
+            yield obj.tobytes()
+        elif dataclasses.is_dataclass(obj) or _has_own_code(type(obj)):
+            yield from (type(obj), *getattr(obj, "__dict__", {}).items())
+        else:
+            yield repr(obj) if " at 0x" not in repr(obj) else type(obj).__name__
+
+
+def _is_own(file: str) -> bool:
+    return frames.is_designers(file) and not frames.is_built_in(file)
+
+
+def _has_own_code(cls: type) -> bool:
+    return any(
+        inspect.isfunction(m) and _is_own(m.__code__.co_filename) for m in vars(cls).values()
+    )
+
+
+def _of_class(cls: type) -> Iterator[object]:
+    yield from (cls.__name__, getattr(cls, "_fields", ()))
+    if issubclass(cls, Enum):
+        yield [(member.name, member.value) for member in cls]
+    schema = getattr(cls, "_dw_schema", None)
+    declared = {*schema.options, *schema.fields} if schema else set()
+    for owner in cls.__mro__:
+        if version := _version(owner):
+            yield owner.__name__, version
+        elif _has_own_code(owner) or (issubclass(owner, Game) and owner is not Game):
+            for name, member in sorted(vars(owner).items()):
+                is_machinery = name.startswith(("__", "_dw_", "_abc_")) or issubclass(cls, Enum)
+                is_code = isinstance(member, FunctionType | property)
+                if name not in declared and (is_code or not is_machinery):
+                    yield name, member
+
+
+def _of_function(function: FunctionType) -> Iterator[object]:
+    """A function with no source goes by its bytecode, which another Python may change."""
+    codes = list(_codes(function.__code__))
+    try:
+        yield "".join(_spelt(Source(function).node))
+    except UnsupportedError:
+        for code in codes:
+            yield code.co_code, code.co_names, [c for c in code.co_consts if c not in codes]
+    yield function.__defaults__, function.__kwdefaults__
+    names = sorted({name for code in codes for name in code.co_names})
+    used = [(n, function.__globals__[n]) for n in _globals(codes) if n in function.__globals__]
+    for _, obj in used:  # which grows on the way
+        if isinstance(obj, ModuleType) and _is_own(getattr(obj, "__file__", None) or __file__):
+            used += [(n, vars(obj)[n]) for n in names if n in vars(obj) and n not in dict(used)]
+    yield used
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        yield name, cell.cell_contents
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)
+
+
+def _globals(codes: list[CodeType]) -> list[str]:
+    steps = (step for code in codes for step in dis.get_instructions(code))
+    return sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
+
+
+def _spelt(node: object) -> Iterator[str]:
+    """Like `ast.dump`, but alike from one Python to the next."""
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        return  # a docstring
+    if isinstance(node, ast.AnnAssign) and node.value:
+        node = ast.Assign([node.target], node.value)
+    if isinstance(node, ast.AST):
+        yield f"{type(node).__name__}("
+        for name, value in ast.iter_fields(node):
+            if name not in _NOT_RULES and value not in (None, []):
+                yield from (f" {name}=", *_spelt(value))
+        yield ")"
+    elif isinstance(node, list):
+        yield from (part for item in node for part in _spelt(item))
+    else:
+        yield f"{node!a},"

@@ -1,0 +1,1 @@
+"""Self-play: from a game's rules to a strong bot."""

@@ -1,0 +1,56 @@
+"""Keep the bots of `strong` on disk. A damaged or read-only shelf costs only time."""
+
+import contextlib
+import functools
+import hashlib
+import json
+from pathlib import Path
+
+from dicewright import bot_files
+from dicewright.bot_files import TrainedBot
+from dicewright.engine.native import cache
+from dicewright.errors import InputError
+from dicewright.files import write_atomically
+from dicewright.identity import Identity
+
+MOST_BOTS = 1_000
+_PACKAGE = Path(bot_files.__file__).parent
+_WHAT_TRAINS = ("learning/*.py", "engine/*.py", "games/*.py", "rules/*.py")
+
+
+def place(identity: Identity, settings: object) -> Path:
+    """Where the bot for these rules and training settings belongs."""
+    named = json.dumps([identity.rules, identity.options, settings, _code()], sort_keys=True)
+    return (
+        cache.folder()
+        / "bots"
+        / f"{hashlib.sha256(f'{identity.game}{named}'.encode()).hexdigest()[:32]}.bot"
+    )
+
+
+@functools.cache
+def _code() -> str:
+    """A cached bot must be the one that training would make now."""
+    files = (file for pattern in _WHAT_TRAINS for file in sorted(_PACKAGE.glob(pattern)))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def take(path: Path) -> TrainedBot | None:
+    """The bot that is there, finished or not."""
+    try:
+        bot = bot_files.load_bot(path)
+    except InputError:
+        return None
+    with contextlib.suppress(OSError):
+        path.touch()
+    return bot
+
+
+def put(path: Path, bot: TrainedBot) -> None:
+    """Store a bot, and drop those unused for longest beyond MOST_BOTS."""
+    with contextlib.suppress(OSError):
+        cache.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.parent.mkdir(exist_ok=True)
+        write_atomically(path, bot_files.encode(bot))
+        for old in sorted(path.parent.glob("*.bot"), key=lambda p: p.stat().st_mtime)[:-MOST_BOTS]:
+            old.unlink()

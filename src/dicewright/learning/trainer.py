@@ -1,0 +1,179 @@
+"""One course of training, step by step."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dicewright import catalog, frames, pool
+from dicewright.bot_files import Schooling, TrainedBot
+from dicewright.engine import vectors, watchdog
+from dicewright.engine.advising import Advice
+from dicewright.engine.buffers import Ints
+from dicewright.engine.lowering.problems import ENDLESS, Problem, UnsupportedError
+from dicewright.engine.native.compiler import Compiler
+from dicewright.engine.native.machine import Machine
+from dicewright.engine.network import Brain
+from dicewright.engine.outside import Surroundings, refuse
+from dicewright.engine.policy import Policy
+from dicewright.errors import EndlessTurnError, RuleError, describe
+from dicewright.identity import Identity
+from dicewright.learning.lanes import Lane
+from dicewright.learning.optimiser import Optimiser
+from dicewright.learning.pupil import Pupil
+from dicewright.learning.schedule import INTERPRETED_COST, LANES, Schedule
+from dicewright.rules.game import Game
+from dicewright.rules.hooks import AIM, VIEW
+from dicewright.rules.strategies import Bot
+
+_GAMES_A_BATCH = 1 << 24
+_TRACE = 0.8
+_IDLE_STEPS = 30  # with no choice to make, after which a game is taken to have none
+_AVERAGE_EVERY = 4
+
+
+@dataclass(frozen=True)
+class Rival:
+    """The bot in every other seat, with what it needs in order to play."""
+
+    bot: Bot
+    policy: Policy | None
+    advice: Advice | None
+
+
+def blank_bot(game: Game, seed: int, *, hooks: bool, against: str | None = None) -> TrainedBot:
+    """One that has learnt nothing, and so plays at random."""
+    brain = Brain(np.zeros(0, np.int64), np.zeros((0, vectors.WIDTH), np.float32), hooks)
+    return TrainedBot(Identity.of(game), brain, Schooling(seed, against=against))
+
+
+class Trainer:
+    """Goes on with `start`'s unfinished course, or else gives it a new one of this effort."""
+
+    def __init__(self, game: Game, start: TrainedBot, effort: float, rival: Rival | None) -> None:
+        self._game, self._identity, self._schooling = game, start.identity, start.schooling
+        self._surroundings = Surroundings(game, [rival.bot.pick.func] if rival else [])
+        refuse(self._surroundings.chance())
+        has_secrets, before = self._surroundings.has_secrets(game), start.unfinished
+        effort = before.effort if before else effort
+        self._schedule = Schedule(effort, has_secrets and not rival, start.schooling.effort > 0)
+        self._work, self._steps = (before.work, before.steps) if before else (0, 0)
+        advice = (rival and rival.advice) or Advice([None], has_secrets)
+        self._optimiser = Optimiser(start.brain, advice.distinct_brains()[:1], before)
+        self._lanes: list[Lane] = []
+        pick, policy = (rival.bot.pick, rival.policy) if rival else (None, None)
+        for _ in range(LANES):
+            pupil = Pupil(game, start.brain, self._optimiser.weights, advice, pick)
+            self._lanes.append(Lane(game, pupil, start.schooling.seed, policy))
+        hooks = game._dw_schema.bot_hooks if start.brain.uses_hooks else {}
+        # A view need not show who is winning, so then only the true outcome can be trusted.
+        self._trace = 1.0 if VIEW in hooks and AIM not in hooks else _TRACE
+        self._machines: list[Machine] = []
+        self._warn: Callable[[Problem, str], None] = lambda *_: None
+        self._cost, self._is_stopped, self.compiled = 1, False, False
+
+    @property
+    def done(self) -> float:
+        """The share of the course that is behind it."""
+        is_idle = self._schooling.steps >= _IDLE_STEPS and not self._schooling.choices
+        if is_idle or self._work >= self._schedule.work or not self._surroundings.has_choices():
+            return 1.0
+        return self._work / self._schedule.work
+
+    def compile(self, compiler: Compiler) -> None:
+        """Without this it trains the same bot, interpreted."""
+        self._warn = compiler.warn
+        try:
+            self._machines = [compiler.machines(lane, 1)[0] for lane in self._lanes]
+            self.compiled = True
+        except UnsupportedError as error:
+            consequence = "The bot trains interpreted, on far fewer games, so it will be weak."
+            compiler.warn(error.problem, consequence)
+            self._cost = INTERPRETED_COST
+
+    def stop(self) -> None:
+        """From any thread: drop the step in hand, and take no more."""
+        self._is_stopped = True
+        for each in self._machines:
+            each.stop()
+
+    def bot(self) -> TrainedBot:
+        """The bot as it stands between steps."""
+        effort, brain = self._schedule.effort, self._optimiser.brain()
+        if self.done < 1:
+            unfinished = self._optimiser.unfinished(effort, self._work, self._steps)
+            return TrainedBot(self._identity, brain, self._schooling, unfinished)
+        schooling = replace(self._schooling, effort=self._schooling.effort + effort)
+        return TrainedBot(self._identity, brain, schooling)
+
+    def step(self, threads: pool.Pool[None]) -> None:
+        """Play a batch in every lane, and learn from them all. Raises RuleError."""
+        was, quota = self._schooling, self._schedule.quota(self._cost)
+        firsts = [(was.steps * LANES + lane) * _GAMES_A_BATCH for lane in range(LANES)]
+        for lane in self._lanes:
+            lane.pupil.entropy = was.surprise * self._schedule.entropy(self.done)
+            lane.pupil.trace, lane.pupil.unit = self._trace, was.unit
+        jobs = [
+            threads.submit(lambda _, on=on, first=first: on.call_in_place(first, quota))  # type: ignore[misc]
+            for on, first in zip(self._machines, firsts, strict=False)
+        ]
+        outcomes = [job.result() for job in jobs] or [None] * LANES
+        works, missed = [], list[Ints]()
+        for number, (lane, outcome) in enumerate(zip(self._lanes, outcomes, strict=True)):
+            if self._is_stopped:
+                return
+            network = lane.pupil.network
+            if isinstance(outcome, int):
+                works.append(outcome)
+                missed.append(self._machines[number].attribute(network, "missed")[: network.misses])
+            else:
+                works.append(self._interpret(lane, firsts[number], quota, outcome))
+                missed.append(np.array(network.missed[: network.misses], np.int64))
+        self._learn(sum(works), np.concatenate(missed))
+
+    def _interpret(self, lane: Lane, first: int, quota: int, problem: Problem | None) -> int:
+        """The interpreter raises the true error, or plays the whole batch."""
+        label = catalog.label(self._game)
+        if problem is not None and problem.at(None) == ENDLESS:
+            raise RuleError(f"{problem.location}: {EndlessTurnError()}")
+        vectors.as_rows(lane.pupil.gradient)[:] = 0
+        try:
+            with watchdog.watching(lane.game):
+                work = lane.run(first, quota)
+        except (Exception, SystemExit) as error:
+            place = "".join(f"{line}: " for line in frames.rules_frames(error)[-1:])
+            raise RuleError(
+                f"{place}{describe(error)}\nThat happened while a bot was learning {label}, which "
+                "tries moves that other bots never make. `dicewright check` may find a game to "
+                "replay."
+            ) from error
+        refuse(self._surroundings.changes())
+        if problem is None:
+            return work * self._cost
+        self.compiled = False
+        self._warn(problem, "Batches that meet it run interpreted, so the bot will be weaker.")
+        return work * INTERPRETED_COST
+
+    def _learn(self, work: int, missed: Ints) -> None:
+        was, pupils = self._schooling, [lane.pupil for lane in self._lanes]
+        choices = sum(pupil.choices_made for pupil in pupils)
+        surprise = math.sqrt(math.fsum(pupil.squared_surprise for pupil in pupils) / (choices or 1))
+        gradients = [vectors.as_rows(pupil.gradient) for pupil in pupils]
+        rate = self._schedule.rate(self.done, self._steps)
+        self._optimiser.climb(gradients, 1 / (choices * surprise) if surprise > 1e-9 else 0.0, rate)
+        self._optimiser.admit(missed, was.seed, was.steps)
+        if self._schedule.is_late(self.done) and self._steps % _AVERAGE_EVERY == 0:
+            self._optimiser.add_to_average()
+        unit = was.unit
+        if pupils[0].aim is not None and surprise and not was.surprise:
+            unit, surprise = surprise, 1.0  # an aim may be of any size
+        self._work, self._steps = self._work + work, self._steps + 1
+        self._schooling = replace(
+            was,
+            steps=was.steps + 1,
+            games=was.games + sum(lane.games for lane in self._lanes),
+            choices=was.choices + choices,
+            unit=unit,
+            surprise=surprise or was.surprise,
+        )

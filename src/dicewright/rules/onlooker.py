@@ -1,0 +1,31 @@
+"""Who is told what happens at the table, whichever driver is answering."""
+
+from typing import Any
+
+from dicewright.rules.die import FaceCounts
+from dicewright.rules.driver import Stateful
+
+
+class Onlooker(Stateful):
+    """Hears of the rules' own rolls and choices, and not of a bot's dice. This one forgets."""
+
+    def before_setup(self, game: Any) -> None:
+        """A game is about to be set up."""
+
+    def before_turn(self, game: Any) -> None:
+        """A turn is about to be played."""
+
+    def saw_roll(self, game: Any, face: object, seen_by: int | None) -> None:
+        """One die was rolled."""
+
+    def saw_counts(self, game: Any, counts: FaceCounts[Any], seen_by: int | None) -> None:
+        """A handful was."""
+
+    def saw_reveal(self, game: Any) -> None:
+        """The secret rolls so far were shown."""
+
+    def before_choice(self, game: Any) -> None:
+        """The seat to play is about to choose."""
+
+    def saw_move(self, game: Any, move: object) -> None:
+        """It has chosen."""

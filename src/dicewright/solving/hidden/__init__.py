@@ -1,0 +1,1 @@
+"""Games with secrets: the tree of all histories, and an equilibrium on it."""

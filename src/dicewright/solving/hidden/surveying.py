@@ -1,0 +1,106 @@
+"""Run a survey: make room as it needs it, and refuse a game whose tree would not fit."""
+
+from dicewright.engine import buffers
+from dicewright.engine.lowering.problems import ENDLESS, Problem, UnsupportedError
+from dicewright.engine.native.machine import Machine
+from dicewright.engine.outside import Surroundings, refuse
+from dicewright.errors import EndlessTurnError, RuleError
+from dicewright.solving import failures
+from dicewright.solving.bench import Bench
+from dicewright.solving.hidden import refusals
+from dicewright.solving.hidden.survey import (
+    ANSWERS_END,
+    DONE,
+    NO_ROOM,
+    PATH_WORDS,
+    PAUSED,
+    STEP_WORDS,
+    STEPS_END,
+    TOO_LONG,
+    TOO_WIDE,
+    Survey,
+)
+from dicewright.solving.space import Task
+
+BYTES_AN_ENDING = 250  # to unfold and solve, with its share of the information sets
+_SLICE, _INTERPRETED_SLICE = 50_000, 200
+_MOST_INTERPRETED_PATHS = 500_000
+_LEAST_ROOM = 1 << 13
+
+
+def survey(bench: Bench, task: Task) -> tuple[Survey, bool]:
+    """The finished survey, and whether it all ran compiled. Raises UnsolvableError or RuleError."""
+    surroundings = Surroundings(task.game, [bot.pick.func for bot in task.bots])
+    refuse(surroundings.chance())
+    found = Survey(task, bench.memory // BYTES_AN_ENDING)
+    _make_room(found)
+    machine = None if bench.interpret else _load(bench, found)
+    is_compiled, interpreted = machine is not None, 0
+    while True:
+        status = machine.call_in_place(_SLICE) if machine else None
+        if not isinstance(status, int):
+            before = found.played
+            if status is not None and status.at(None) == ENDLESS:
+                raise RuleError(f"{status.location}: {EndlessTurnError()}")
+            with failures.interpreting(task, found):
+                outcome = found.run(1 if machine else _INTERPRETED_SLICE)
+            refuse(surroundings.changes())
+            if isinstance(status, Problem) and is_compiled:
+                bench.compiler.warn(
+                    status, "Turns that meet it run interpreted, which is far slower."
+                )
+            status, is_compiled = outcome, False
+            interpreted += found.played - before
+        if status == DONE:
+            return found, is_compiled
+        if status == NO_ROOM:
+            _make_room(found)
+        elif status == TOO_LONG:
+            raise refusals.too_long(task)
+        elif status == TOO_WIDE:
+            raise refusals.too_wide(task)
+        if interpreted > _MOST_INTERPRETED_PATHS:
+            raise refusals.too_slow(task, _MOST_INTERPRETED_PATHS)
+        if status not in (PAUSED, NO_ROOM) or _bytes(found) > bench.memory:
+            raise refusals.too_large(task, bench.memory, bench.memory // BYTES_AN_ENDING)
+        bench.report(f"{found.states:,} states so far")
+
+
+def _load(bench: Bench, found: Survey) -> Machine | None:
+    try:
+        with bench.compiling():
+            return bench.compiler.machines(found, 1)[0]
+    except UnsupportedError as error:
+        bench.compiler.warn(error.problem, "The rules run interpreted, which is far slower.")
+        return None
+
+
+def _make_room(found: Survey) -> None:
+    """Double what is half full, counting the paths of the turn that did not fit."""
+
+    def grow(name: str, size: int) -> None:
+        if size > len(old := getattr(found, name)):
+            setattr(found, name, buffers.enlarged(old, size, len(old)))
+
+    def room(has: int, used: int) -> int:
+        return max(_LEAST_ROOM, 2 * has if 2 * used >= has else has)
+
+    states = room(len(found.sizes), found.states)
+    if states > len(found.sizes):
+        found.table, found.hashed = buffers.ints(2 * states), 0
+    for name, words in (("rows", found.width), ("sizes", 1), ("first_paths", 1), ("path_ends", 1)):
+        grow(name, states * words)
+    written = found.latest_path
+    last = found.paths[PATH_WORDS * written : PATH_WORDS * (written + 1)].tolist()
+    paths = room(len(found.chances) // 2, written + 1)
+    grow("paths", PATH_WORDS * paths)
+    grow("chances", 2 * paths)
+    grow("steps", STEP_WORDS * room(len(found.steps) // STEP_WORDS, last[STEPS_END]))
+    grow("answers", room(len(found.answers), last[ANSWERS_END]))
+
+
+def _bytes(found: Survey) -> int:
+    last = PATH_WORDS * (found.path_count - 1)
+    words = found.states * (found.width + 5) + found.path_count * (PATH_WORDS + 2)
+    words += STEP_WORDS * found.paths[last + STEPS_END] + found.paths[last + ANSWERS_END]
+    return int(8 * words + found.codec.loose_bytes)
