@@ -10,6 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from dicewright import Figure
+
 PEERS = Path(__file__).parent / "peers"
 PAIRS = 21
 
@@ -27,13 +29,31 @@ class Measured:
 
     def __str__(self) -> str:
         low, median, high = statistics.quantiles(self.samples, n=4, method="inclusive")
-        verdict = ""
-        if self.at_least is not None:
-            verdict = f"{'met' if median >= self.at_least else 'MISSED'} (at least {self.at_least})"
-        if self.at_most is not None:
-            verdict = f"{'met' if median <= self.at_most else 'MISSED'} (at most {self.at_most})"
         figure = f"{median:.2f}{self.unit} [{low:.2f}, {high:.2f}]"
-        return f"{self.name:50}{figure:26}{verdict:24}{self.note}".rstrip()
+        return _line(self, figure, median)
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One line of the report: a chance with its interval, and any target."""
+
+    name: str
+    chance: Figure
+    at_least: float | None = None
+    at_most: float | None = None
+    note: str = ""
+
+    def __str__(self) -> str:
+        return _line(self, f"{self.chance.value:.3%} ± {self.chance.margin:.3%}", self.chance.value)
+
+
+def _line(row: Measured | Scored, figure: str, value: float) -> str:
+    verdict = ""
+    if row.at_least is not None:
+        verdict = f"{'met' if value >= row.at_least else 'MISSED'} (at least {row.at_least})"
+    if row.at_most is not None:
+        verdict = f"{'met' if value <= row.at_most else 'MISSED'} (at most {row.at_most})"
+    return f"{row.name:56}{figure:26}{verdict:24}{row.note}".rstrip()
 
 
 def ratios(

@@ -5,11 +5,12 @@ import sys
 import tempfile
 
 import analysis
+import bots
 import solving
 import speed
 import startup
 
-BENCHMARKS = {"speed": speed, "analysis": analysis, "solving": solving, "startup": startup}
+BENCHMARKS = {"speed": speed, "analysis": analysis, "solving": solving, "bots": bots, "startup": startup}
 
 for name in sys.argv[1:] or BENCHMARKS:
     # An empty cache, so that no code starts out tuned.

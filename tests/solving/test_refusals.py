@@ -82,12 +82,16 @@ def test_rules_that_depend_on_anything_else(game_file, line, reason):
     assert reason in refusal(game_file, [line], RuleError, interpret=True)[1]
 
 
-def test_secrets_need_fixed_strategies(game_file):
-    with pytest.raises(UnsolvableError, match=r"has secrets.*cautious or random"):
-        solve("liars-dice:duel")
-    lines = ["hidden = self.roll(2, seen_by=1)", "self.win(int(self.choose([1, 2]) != hidden))"]
-    file, message = refusal(game_file, lines, interpret=True)
-    assert "has secrets" in message
+def test_a_secret_roll_is_kept_without_a_secret_field(game_file):
+    file = game_file("""
+        class Guess(Game):
+            players = 2
+
+            def turn(self):
+                hidden = self.roll(2, seen_by=1)
+                self.win(int(self.choose([1, 2]) != hidden))
+    """)
+    assert solve(file, interpret=True).win[0].value == 0.5
     assert solve(file, strategy="random", interpret=True).win[0].value == 0.5
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MOST_SHOWN = 24
 _LEAST_CHANCE = 0.005  # of a move that is worth showing
-_MOST_LOOKED_AT = 50_000
+_CANDIDATES, _MOST_LOOKED_AT = 200, 100_000
 
 
 @dataclass(frozen=True)
@@ -79,15 +79,19 @@ class MixedMoves:
         """The choices that come up most, or those after given moves, without their rare moves."""
         order = np.argsort(-self._reach, kind="stable")
         order = order[(np.diff(self._tree.firsts) > 1)[order]][:_MOST_LOOKED_AT]
-        found: list[Situation] = []
-        for number in order.tolist():
-            if len(found) == MOST_SHOWN or (facing is None and not self._reach[number]):
-                break
+        order = order if facing is not None else order[self._reach[order] > 0][:_CANDIDATES]
+        groups: dict[tuple[int, str], list[Situation]] = {}
+        for count, number in enumerate(order.tolist()):
+            self._bench.report("naming the moves", count / len(order))
             each = self._situation(number)
             if facing is None or _bare(each.facing) == _bare(facing):
-                moves = sorted(each.moves, key=lambda move: -move.chance)
-                usual = [move for move in moves if move.chance >= _LEAST_CHANCE] or moves[:1]
-                found.append(replace(each, moves=tuple(usual)))
+                groups.setdefault((each.seat, each.facing), []).append(_without_rare_moves(each))
+        found: list[Situation] = []
+        for group in sorted(groups.values(), key=lambda group: -sum(e.reach for e in group)):
+            if not found or len(found) + len(group) <= MOST_SHOWN:
+                found += group[: MOST_SHOWN if facing is None else _CANDIDATES]
+            else:
+                break
         if facing is not None and not found:
             known = [each.facing for each in self.commonest() if each.facing]
             example = f" Spell it as the table does, as in {known[0]!r}." if known else ""
@@ -122,6 +126,12 @@ class MixedMoves:
         moves = tuple(map(MoveChance, seen.moves, shares))
         reach = float(f"{self._reach[number]:.12g}")
         return Situation(seen.seat, seen.holding, seen.facing, seen.fields, reach, moves)
+
+
+def _without_rare_moves(situation: Situation) -> Situation:
+    moves = sorted(situation.moves, key=lambda move: -move.chance)
+    usual = [move for move in moves if move.chance >= _LEAST_CHANCE] or moves[:1]
+    return replace(situation, moves=tuple(usual))
 
 
 def _reach(found: Balance) -> np.ndarray:

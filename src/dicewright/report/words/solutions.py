@@ -260,7 +260,8 @@ def of_method(results: Sequence[Solution]) -> Iterator[str]:
     else:
         yield f"Before rounding, the figures are {within}."
     if first.length_error and first.length:
-        yield f"The chance of each length is within {bound(first.length_error)}."
+        found = " for the play that was found" * bool(first.histories and first.could_gain)
+        yield f"The chance of each length is within {bound(first.length_error)}{found}."
     if len(results) == 1 and first.exploitability is not None and len(first.win) > 1:
         most = "at most " * (first.exploitability > 0) + bound(first.exploitability)
         yield f"Exploitability, twice the mean that a seat could gain, is {most}."

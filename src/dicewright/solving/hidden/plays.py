@@ -10,7 +10,6 @@ from dicewright import catalog
 from dicewright.engine.advising import Advice
 from dicewright.engine.buffers import Ints
 from dicewright.engine.lookups import Lookup
-from dicewright.engine.outside import Surroundings
 from dicewright.solving import plays
 from dicewright.solving.bench import Bench
 from dicewright.solving.hidden import balancing, refusals, trees
@@ -64,8 +63,6 @@ def _solve(bench: Bench, task: Task, tolerance: float) -> Balance:
     if len(task.open_seats) > 2:
         raise refusals.too_many_seats(task)
     tree = trees.build(bench, task)
-    for message, place in Surroundings(task.game, []).unguarded_secrets(task.game):
-        warnings.warn(f"{place}: {message}", UserWarning, stacklevel=2)
     if len(tree.keys) and len(task.open_seats) == 2 and not tree.has_doubt:
         warnings.warn(
             f"No seat of {bench.label} ever has to guess at a secret. Every seat sees every move, "

@@ -1,0 +1,224 @@
+"""Solving games with secrets."""
+
+import csv
+import os
+import pickle
+import warnings
+from fractions import Fraction
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+import masquerade
+from bluffing import Nerve
+from dicewright import InputError, InterpretedWarning, RuleError, UnsolvableError, simulate, solve, sweep
+from masquerade import Masquerade
+from support import assert_near, figures, holds, line_marked
+
+DUEL = "liars-dice:duel"
+SEEDS = st.integers(0, 10**6)
+generated = settings(max_examples=int(os.environ.get("DICEWRIGHT_FUZZ", 40)), phases=[Phase.generate])
+HEAD = """
+    class Hidden(Game):
+        players = 2
+        hand: list[int] = per_seat(0, secret=True)
+
+        def setup(self):
+            for seat in range(2):
+                self.hand[seat] = self.roll(2, seen_by=seat)
+"""
+
+
+def hidden(game_file, turn):
+    return game_file(HEAD + turn)
+
+
+# Payoffs of ±1. The duel's value is from a linear programme on OpenSpiel's game, and the others
+# from the table in thomasahle/snyd.
+@pytest.mark.parametrize(
+    ("game", "value"),
+    [
+        (DUEL, Fraction(-7, 258)),
+        ("liars-dice:players=2,dice=1,rounds=1", Fraction(-7, 327)),
+        ("liars-dice:players=2,dice=1,rounds=1,wild=none", Fraction(-1, 9)),
+    ],
+)
+def test_published_values_by_both_methods(game, value):
+    by_regrets, exact = solve(game), solve(game, fractions=True)
+    assert (by_regrets.method, exact.method) == ("cfr", "lp")
+    assert Fraction(exact.win[0].fraction) == (1 + value) / 2
+    assert holds(by_regrets.win[0], (1 + value) / 2)
+    assert by_regrets.win[0].high - by_regrets.win[0].low < 1.01e-4
+    assert by_regrets.converged
+    assert 0 < by_regrets.exploitability <= by_regrets.tolerance == 1e-4
+
+
+def test_the_duel_has_open_spiels_information_sets():
+    result = solve(DUEL, tolerance=1e-2)
+    assert (result.information_sets, result.histories) == (24_576, 147_420)
+    seen = {(each.seat, each.holding, each.facing) for each in result.policy().situations()}
+    assert len(seen) == 24_576
+
+
+@generated
+@given(SEEDS)
+@pytest.mark.filterwarnings("ignore:No seat of")
+def test_generated_games_match_a_separate_solver(seed):
+    endings, result = masquerade.endings(seed), solve(Masquerade(seed=seed), tolerance=1e-8)
+    assert (result.information_sets or 0) == masquerade.information_sets(endings)
+    assert result.win[0].low - 1e-9 <= masquerade.value(endings) <= result.win[0].high + 1e-9
+    assert result.converged
+
+
+@generated
+@given(SEEDS, st.integers(0, 1), st.booleans())
+def test_best_responses_match_a_separate_solver(seed, seat, draws):
+    bots = ["best-response", "random"][:: 1 - 2 * seat]
+    result = solve(Masquerade(seed=seed, draws=draws), strategy=bots, fractions=True)
+    wanted = masquerade.best_reply_to_random(masquerade.endings(seed, draws), seat)
+    assert Fraction(result.win[seat].fraction) == wanted
+
+
+@settings(generated, max_examples=10)
+@given(SEEDS, st.booleans())
+@pytest.mark.filterwarnings("ignore:No seat of", "ignore::dicewright.RoughPlayWarning")
+def test_what_a_seat_could_gain_is_what_a_best_response_gets(seed, draws):
+    game = Masquerade(seed=seed, draws=draws)
+    both, reply = solve(game), solve(game, strategy=["best-response", "equilibrium"])
+    gain = both.could_gain[0] if both.could_gain else 0
+    assert reply.win[0].value - both.win[0].value == pytest.approx(gain, abs=1e-9)
+
+
+def test_simulated_equilibria_play_the_solved_mixture():
+    for bots in ("equilibrium", ["cautious", "optimal"], ["best-response", "equilibrium"]):
+        game = "liars-dice:duel,sides=4"
+        solved, played = solve(game, strategy=bots), simulate(game, strategy=bots, seed=1)
+        assert played.compiled
+        assert_near(played.win[0], solved.win[0].value)
+        assert_near(played.turns, solved.turns.value)
+
+
+def test_compiled_and_interpreted_agree():
+    assert figures(solve(Nerve())) == figures(solve(Nerve(), interpret=True))
+    runs = [simulate(Nerve(), strategy="optimal", games=300, seed=1, interpret=i) for i in (False, True)]
+    assert figures(runs[0]) == figures(runs[1])
+
+
+def test_the_strategy_is_told_in_words(tmp_path):
+    result = solve(Nerve())
+    facing = solve(Nerve(), so_far="RAISE").situations
+    assert [(each.seat, each.holding) for each in facing] == [(1, str(n)) for n in range(1, 7)]
+    assert facing[0].moves[0].move == "'fold'"
+    assert sum(each.reach for each in result.situations if not each.facing) == pytest.approx(1)
+    assert "Holding" in str(result)
+    result.policy().save(tmp_path / "moves.csv")
+    with (tmp_path / "moves.csv").open() as file:
+        chances = [float(row["chance"]) for row in csv.DictReader(file)]
+    assert sum(chances) == pytest.approx(result.information_sets)
+    assert pickle.loads(pickle.dumps(result)) == result
+    with pytest.raises(InputError, match="No seat has a choice after 'jump'"):
+        solve(Nerve(), so_far="jump")
+
+
+def test_moves_that_give_a_secret_away_are_refused(game_file):
+    file = hidden(
+        game_file,
+        """
+        def turn(self):
+            self.win(self.choose([0, 1][: self.hand[1]]))  # here
+        """,
+    )
+    with pytest.raises(UnsolvableError, match=r"Seat 1 cannot see.*holding 1.*\[0\] and \[0, 1\]") as caught:
+        solve(file)
+    assert f"line {line_marked(file)}" in str(caught.value)
+
+
+def test_the_order_of_the_moves_gives_nothing_away(game_file):
+    turn = """
+        def turn(self):
+            guess = self.choose([self.hand[1], 3 - self.hand[1]])
+            self.win(0 if guess == self.hand[1] else 1)
+    """
+    file = hidden(game_file, turn)
+    assert solve(file, fractions=True).win[0].fraction == "1/2"
+    assert_near(simulate(file, strategy="optimal", seed=1).win[0], 0.5)
+
+
+def test_a_secret_roll_is_not_even_heard(game_file):
+    turn = """
+        def turn(self):
+            if self.hand[1] == 2:
+                self.roll(6, seen_by=1)
+            self.win(0 if self.choose([1, 2]) == self.hand[1] else 1)
+    """
+    assert solve(hidden(game_file, turn), fractions=True).win[0].fraction == "1/2"
+
+
+def test_a_secret_that_leaks_gets_a_warning(game_file):
+    turn = """
+        def turn(self):
+            self.win(0 if self.choose([1, 2]) == self.hand[1] else 1)
+    """
+    file = game_file(HEAD.replace(", seen_by=seat", "") + turn)
+    with pytest.warns(UserWarning, match="ever has to guess"):
+        assert solve(file).win[0].high == 1
+
+
+@pytest.mark.parametrize(
+    ("game", "more", "reason"),
+    [
+        ("liars-dice", {}, "two seats at most, not 4"),
+        ("liars-dice:players=2,dice=2,rounds=1", {}, "too large to solve exactly"),
+        ("liars-dice:players=2", {}, "too large to solve exactly"),
+        (DUEL, {"memory": "10MB"}, "too large to solve exactly"),
+        (DUEL, {"at": "bidder=1"}, "Leave out --at"),
+    ],
+)
+def test_what_cannot_be_solved_points_to_train(game, more, reason):
+    with pytest.raises(UnsolvableError, match=rf"(?s){reason}.*dicewright train {game} --out"):
+        solve(game, **more)
+
+
+def test_an_endless_game_needs_a_turn_limit(game_file):
+    turn = """
+        def turn(self):
+            if guess := self.choose([0, 1, 2]):
+                self.win(self.seat if guess == self.hand[1 - self.seat] else 1 - self.seat)
+    """
+    with pytest.raises(UnsolvableError, match="go on for ever"):
+        solve(file := hidden(game_file, turn))
+    limited = solve(file, max_turns=3)
+    assert limited.play == "equilibrium"
+    assert limited.win[0].value == pytest.approx(0.5, abs=1e-3)
+    with pytest.raises(UnsolvableError, match="no play is optimal"):
+        solve(file, max_turns=3, strategy="optimal")
+
+
+def test_errors_in_the_rules_say_where(game_file):
+    file = hidden(
+        game_file,
+        """
+        def turn(self):
+            self.win(1 // (self.choose([1, 2]) - self.hand[1]) % 2)  # here
+        """,
+    )
+    with pytest.raises(RuleError, match=rf"(?s)line {line_marked(file)}: ZeroDivisionError.*chose 1"):
+        solve(file)
+
+
+def test_rules_that_do_not_compile_are_solved_too(game_file):
+    turn = """
+        def turn(self):
+            self.said = {"guess": self.choose([1, 2])}
+            self.win(0 if self.said["guess"] == self.hand[1] else 1)
+    """
+    with warnings.catch_warnings(action="ignore", category=InterpretedWarning):
+        result = solve(hidden(game_file, turn), fractions=True)
+    assert (result.win[0].fraction, result.compiled) == ("1/2", False)
+
+
+def test_exact_sweeps_keep_the_secrets():
+    found = sweep("liars-dice:duel", sides=[3, 6], strategy="equilibrium", exact=True)
+    assert holds(found.cells[1].win[0], Fraction(251, 516))
+    assert "sides" in str(found)
