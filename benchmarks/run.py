@@ -10,7 +10,13 @@ import solving
 import speed
 import startup
 
-BENCHMARKS = {"speed": speed, "analysis": analysis, "solving": solving, "bots": bots, "startup": startup}
+BENCHMARKS = {
+    "speed": speed,
+    "analysis": analysis,
+    "solving": solving,
+    "bots": bots,
+    "startup": startup,
+}
 
 for name in sys.argv[1:] or BENCHMARKS:
     # An empty cache, so that no code starts out tuned.

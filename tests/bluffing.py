@@ -26,7 +26,9 @@ class Nerve(Game):
         if move == "fold":
             ahead, eighths = self.left(self.seat), EIGHTHS_FOR_A_FOLD[self.raises]
         else:
-            ahead = self.roll(2) - 1 if self.die[0] == self.die[1] else int(self.die[1] > self.die[0])
+            ahead = (
+                self.roll(2) - 1 if self.die[0] == self.die[1] else int(self.die[1] > self.die[0])
+            )
             eighths = EIGHTHS_FOR_A_SHOWDOWN[self.raises]
         self.win(ahead if self.roll(8) <= eighths else self.left(ahead))
 

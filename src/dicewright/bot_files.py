@@ -47,10 +47,9 @@ class Unfinished:
     effort: float
     work: int
     steps: int
-    averaged: int  # how many steps are in `average`
-    rows: Rows
-    squares: Rows
-    average: Rows
+    averaged: int  # how many of those the mean has taken
+    rows: Rows  # the learner's and the mean's
+    squares: Rows  # likewise, their gradients' running squares
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,17 +157,17 @@ def _decode(document: dict[str, Any]) -> TrainedBot:
     keys = np.frombuffer(base64.b64decode(document["keys"]), "<i8").astype(np.int64)
     _require(len(np.unique(keys)) == len(keys) <= MOST_ROWS and document["version"] == VERSION)
 
-    def rows(text: str) -> Rows:
+    def rows(text: str, *networks: int) -> Rows:
         numbers = np.frombuffer(base64.b64decode(text), "<f4").astype(np.float32)
         _require(np.all(np.abs(numbers) <= _LARGEST_WEIGHT))
-        return numbers.reshape(len(keys), WIDTH)
+        return numbers.reshape(*networks, len(keys), WIDTH)
 
     schooling, unfinished = Schooling(**document["training"]), None
     _require_counts(schooling.seed, schooling.steps, schooling.games, schooling.choices)
     _require(all(0 <= each < 1e30 for each in (schooling.effort, schooling.surprise)))
     _require(0 < schooling.unit < 1e30 and isinstance(schooling.against, str | None))
     if (rest := document["unfinished"]) is not None:
-        unfinished = Unfinished(**rest | {n: rows(rest[n]) for n in ("rows", "squares", "average")})
+        unfinished = Unfinished(**rest | {n: rows(rest[n], 2) for n in ("rows", "squares")})
         _require_counts(unfinished.work, unfinished.steps, unfinished.averaged)
         _require(0 <= unfinished.effort <= MOST_EFFORT and np.all(unfinished.squares >= 0))
     identity = Identity(document["game"], dict(document["options"]), document["rules"])

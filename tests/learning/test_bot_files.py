@@ -107,9 +107,17 @@ def test_the_wrong_bot_is_refused_by_name(game, strategy, reason):
 @pytest.mark.parametrize(
     ("old", "new", "is_same"),
     [
-        ("        def turn(self):", '        def turn(self) -> None:\n            "Go."  # now', True),
+        (
+            "        def turn(self):",
+            '        def turn(self) -> None:\n            "Go."  # now',
+            True,
+        ),
         ("option(10)", 'option(10, low=1, help="To win")', True),
-        ("self.win(self.seat)\n", "self.win(self.seat)\n\n    @Race.strategy\n    def bold(game, moves):\n        return 4\n", True),
+        (
+            "self.win(self.seat)\n",
+            "self.win(self.seat)\n\n    @Race.strategy\n    def bold(game, moves):\n        return 4\n",
+            True,
+        ),
         ("LIMIT = 5", "LIMIT = 4", False),
         ("face + 1", "face + 2", False),
         (">= self.goal", "> self.goal", False),
@@ -124,7 +132,11 @@ def test_a_users_rules_are_known_by_what_they_do(old, new, is_same, game_from):
 
 
 def test_every_process_takes_the_same_fingerprint(game_file):
-    file = game_file(RULES.replace("LIMIT = 5", 'WORDS = {"a", "b", "c"}').replace("LIMIT", "len(WORDS)"))
+    file = game_file(
+        RULES.replace("LIMIT = 5", 'WORDS = {"a", "b", "c"}').replace("LIMIT", "len(WORDS)")
+    )
     code = f"import dicewright.identity as i, dicewright as d; print(i.fingerprint(d.load_game({file!r})))"
-    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    printed = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
     assert printed.stdout.strip() == Identity.of(load_game(file)).rules

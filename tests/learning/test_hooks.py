@@ -86,7 +86,9 @@ def test_changing_another_seats_hidden_dice_never_changes_a_decision(table, seed
         game._dw_driver = dealer = Dealer(table, seed, watched, others_seed)
         dealer.script = script
         flow.start(game)
-        dealt = copy.deepcopy([getattr(game, n) for n, f in game._dw_schema.fields.items() if f.secret])
+        dealt = copy.deepcopy(
+            [getattr(game, n) for n, f in game._dw_schema.fields.items() if f.secret]
+        )
         while not (game._dw_over or game._dw_round_ended):
             flow.take_turn(game)
         return dealer, dealt

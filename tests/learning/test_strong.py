@@ -69,7 +69,10 @@ def test_strong_is_trained_once_and_is_what_train_makes():
     game, first, again, before = "pig:target=11", Listening(), Listening(), shelved()
     runs = [simulate(game, strategy=WEAK, seed=1, progress=each) for each in (first, again)]
     assert (first.announced, again.announced, again.trained) == ([1], [], set())
-    assert runs[0].win == simulate(game, strategy=train(game, effort=0.02, seed=1, games=2).bot, seed=1).win
+    assert (
+        runs[0].win
+        == simulate(game, strategy=train(game, effort=0.02, seed=1, games=2).bot, seed=1).win
+    )
     (file,) = shelved() - before
     file.write_text(file.read_text()[:-100])
     assert figures(runs[0]) == figures(runs[1]) == figures(simulate(game, strategy=WEAK, seed=1))
@@ -109,7 +112,10 @@ def test_a_tournament_rotates_the_seats():
 def test_a_fresh_opponent_gives_a_lower_bound_on_exploitability():
     bot = train(Nerve(), effort=0.03, seed=1, against="random", games=2).bot
     result = tournament(Nerve(), strategy=[bot, "random"], exploit=bot, seed=1)
-    (bound,), truth = (c.exploitability_lower_bound for c in result.challenges), exploitability(Nerve(), bot)
+    (bound,), truth = (
+        (c.exploitability_lower_bound for c in result.challenges),
+        exploitability(Nerve(), bot),
+    )
     assert truth / 2 < bound.value < truth + 2.6 * bound.margin  # five standard errors
     assert "lower bound on exploitability" in " ".join(str(result).split())
 
@@ -143,13 +149,19 @@ def test_a_verdict_that_depends_on_the_training_seed_says_so():
         for gain, verdict in [(0.02, "positive")] * 3 + [(0.0, "neutral")]
     ]
     skill = levels.summarise(levels.plans_for(Plan.of("pig", {})), runs)
-    assert (skill.depends_on_skill, skill.depends_on_seed, skill.seeds_differ) == (False, True, True)
+    assert (skill.depends_on_skill, skill.depends_on_seed, skill.seeds_differ) == (
+        False,
+        True,
+        True,
+    )
     words = str(type(base)(**vars(runs[0]) | {"skill": skill}))
     assert "depends on the training seed" in " ".join(words.split())
 
 
 def test_a_comparison_gives_the_change_at_each_level(tmp_path):
-    result = compare("pig:target=12", "pig:target=30", skill=True, strategy=WEAK, games=2000, seed=1)
+    result = compare(
+        "pig:target=12", "pig:target=30", skill=True, strategy=WEAK, games=2000, seed=1
+    )
     for level, (change,) in enumerate(result.differences_by_level):
         before, after = (each.skill.levels[level].gain.value for each in result.variants)
         assert change.gain.value == pytest.approx(after - before)

@@ -78,7 +78,9 @@ def test_compiled_and_interpreted_training_and_play_agree(game):
     assert (compiled.compiled, interpreted.compiled) == (True, False)
     assert np.any(compiled.bot.brain.rows)
     assert encode(compiled.bot) == encode(interpreted.bot)
-    runs = [simulate(game, strategy=compiled.bot, games=20, seed=1, interpret=i) for i in (False, True)]
+    runs = [
+        simulate(game, strategy=compiled.bot, games=20, seed=1, interpret=i) for i in (False, True)
+    ]
     assert figures(runs[0]) == figures(runs[1])
 
 
@@ -115,7 +117,9 @@ def test_another_file_is_never_replaced(tmp_path):
     assert notes.read_text() == "mine"
 
 
-@pytest.mark.parametrize(("game", "reason"), [("first-to-six", "no choices"), ("lcr", "nothing to learn")])
+@pytest.mark.parametrize(
+    ("game", "reason"), [("first-to-six", "no choices"), ("lcr", "nothing to learn")]
+)
 def test_a_game_without_choices_is_refused(game, reason, tmp_path):
     with pytest.raises(InputError, match=reason):
         train(game, out=tmp_path / "a.bot")
@@ -130,7 +134,9 @@ def test_an_error_in_the_rules_names_its_line(game_file):
             def turn(self):
                 self.win(1 // self.choose([0, 2]))  # here
     """)
-    with pytest.raises(RuleError, match=rf"(?s)line {line_marked(file)}: ZeroDivisionError.*learning"):
+    with pytest.raises(
+        RuleError, match=rf"(?s)line {line_marked(file)}: ZeroDivisionError.*learning"
+    ):
         train(file, **BRIEF)
 
 

@@ -83,9 +83,13 @@ def endings(seed, draws=False):
         elif kind == SECRET_ROLL:
             for face in range(1, 4 - me):
                 held, saw = own(hand, (hand[me] + face) % 3), own(seen, (*seen[me], face))
-                yield from play(step + 1, story, held, saw, (*unshown, face), made, chance / (3 - me))
+                yield from play(
+                    step + 1, story, held, saw, (*unshown, face), made, chance / (3 - me)
+                )
         elif kind == PEEK:
-            yield from play(step + 1, story, own(hand, hand[1 - me] % 2), seen, unshown, made, chance)
+            yield from play(
+                step + 1, story, own(hand, hand[1 - me] % 2), seen, unshown, made, chance
+            )
         elif kind == REVEAL:
             shown = tuple((*each, unshown) for each in seen)
             yield from play(step + 1, story, hand, shown, (), made, chance)

@@ -12,13 +12,23 @@ from hypothesis import strategies as st
 
 import masquerade
 from bluffing import Nerve
-from dicewright import InputError, InterpretedWarning, RuleError, UnsolvableError, simulate, solve, sweep
+from dicewright import (
+    InputError,
+    InterpretedWarning,
+    RuleError,
+    UnsolvableError,
+    simulate,
+    solve,
+    sweep,
+)
 from masquerade import Masquerade
 from support import assert_near, figures, holds, line_marked
 
 DUEL = "liars-dice:duel"
 SEEDS = st.integers(0, 10**6)
-generated = settings(max_examples=int(os.environ.get("DICEWRIGHT_FUZZ", 40)), phases=[Phase.generate])
+generated = settings(
+    max_examples=int(os.environ.get("DICEWRIGHT_FUZZ", 40)), phases=[Phase.generate]
+)
 HEAD = """
     class Hidden(Game):
         players = 2
@@ -101,7 +111,9 @@ def test_simulated_equilibria_play_the_solved_mixture():
 
 def test_compiled_and_interpreted_agree():
     assert figures(solve(Nerve())) == figures(solve(Nerve(), interpret=True))
-    runs = [simulate(Nerve(), strategy="optimal", games=300, seed=1, interpret=i) for i in (False, True)]
+    runs = [
+        simulate(Nerve(), strategy="optimal", games=300, seed=1, interpret=i) for i in (False, True)
+    ]
     assert figures(runs[0]) == figures(runs[1])
 
 
@@ -129,7 +141,9 @@ def test_moves_that_give_a_secret_away_are_refused(game_file):
             self.win(self.choose([0, 1][: self.hand[1]]))  # here
         """,
     )
-    with pytest.raises(UnsolvableError, match=r"Seat 1 cannot see.*holding 1.*\[0\] and \[0, 1\]") as caught:
+    with pytest.raises(
+        UnsolvableError, match=r"Seat 1 cannot see.*holding 1.*\[0\] and \[0, 1\]"
+    ) as caught:
         solve(file)
     assert f"line {line_marked(file)}" in str(caught.value)
 
@@ -203,7 +217,9 @@ def test_errors_in_the_rules_say_where(game_file):
             self.win(1 // (self.choose([1, 2]) - self.hand[1]) % 2)  # here
         """,
     )
-    with pytest.raises(RuleError, match=rf"(?s)line {line_marked(file)}: ZeroDivisionError.*chose 1"):
+    with pytest.raises(
+        RuleError, match=rf"(?s)line {line_marked(file)}: ZeroDivisionError.*chose 1"
+    ):
         solve(file)
 
 

@@ -75,7 +75,7 @@ class Adviser(Onlooker):
         self.places = array(
             "q", [0] * MOST_MOVES
         )  # where the moves weighed are among those offered
-        self.moves_tried = self.rows_read = 0  # measures of work
+        self.moves_tried = self.rows_read = self.hooks_called = 0  # measures of work
 
     def kind(self) -> object:
         """Advisers of one kind differ only in data."""
@@ -116,14 +116,17 @@ class Adviser(Onlooker):
         """Have one brain score the moves that are worth a look."""
         self.senses.begin()
         if self.view is not None and uses_hooks:
+            self.hooks_called += 1
             for place, value in enumerate(self.view(game)):
                 self.senses.add(fold(_VIEW, place), value)
+            self.senses.add_token(fold(_VIEW, self.senses.situation), SITUATION, 1.0)
         elif self.diary is not None:
             self.diary.show(game)
             if self.witness is not None:
                 self.senses.add_token(self.witness.knowledge(game._dw_seat), SITUATION, 1.0)
         self.network.perceive(self.senses, salt)
         if self.shortlist is not None and uses_hooks:
+            self.hooks_called += 1
             for slot, move in enumerate(self.shortlist(game)):
                 self._offer(moves._place(move), fold(_SLOT, slot), 0)
         if self.network.moves == 0:

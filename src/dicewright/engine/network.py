@@ -99,9 +99,9 @@ class Network(Stateful):
         """What such a row reads."""
         return dot_rows(self.layer, 0, self.weights.rows, row) if row >= 0 else 0.0
 
-    def weigh(self, least: int) -> None:
-        """Set each move's `odds`, to 0 if they would be below `least`."""
-        best = self.scores[0]
+    def weigh(self, least: int) -> int:
+        """Set each move's `odds`, to 0 if they would be below `least`. Returns their sum."""
+        best, total = self.scores[0], 0
         for move in range(1, self.moves):
             best = max(best, self.scores[move])
         for move in range(self.moves):
@@ -111,6 +111,8 @@ class Network(Stateful):
                 share *= share
             odds = int(share * FULL_WEIGHT)
             self.odds[move] = odds if odds >= least else 0
+            total += self.odds[move]
+        return total
 
     def _row_of(self, key: int) -> int:
         row = self.weights.lookup.find(wrap_add(key, self.salt))

@@ -99,7 +99,7 @@ class LiarsDice(Game):
     in_play: int = 0
     bid: Bid = NO_BID
     bidder: int = 0
-    named: list[int] = per_seat(0)  # the face of each seat's latest bid in this round
+    named: list[list[int]] = per_seat(array(sides + 1, 0))  # by face: each seat's bids this round
     opened_by: int = 0
 
     def setup(self) -> None:
@@ -114,14 +114,15 @@ class LiarsDice(Game):
         if isinstance(move, Bid):
             self.bid = move
             self.bidder = self.seat
-            self.named[self.seat] = move.face
+            self.named[self.seat][move.face] += 1
         else:
             self.challenge()
 
     def start_round(self, opener: int) -> None:
         for seat in range(self.players):
             self.shake(self.hand[seat], self.held[seat], seen_by=seat)
-            self.named[seat] = 0
+            for face in range(1, self.sides + 1):
+                self.named[seat][face] = 0
         self.shake(self.cup, self.house_dice)
         self.in_play = sum(self.held) + self.house_dice
         self.bid = NO_BID
@@ -193,35 +194,38 @@ class LiarsDice(Game):
 
     @bot_shortlist
     def sensible_moves(self) -> list[Move]:
-        """Challenge, make one of the safest raises, bluff, jump, or back the standing bid."""
-        safest, second, third, boldest = self.least_raises()
+        """Challenge; make one of the two safest raises; or bluff, by a jump or on the same face."""
+        safest, second, _ = self.least_raises()
         jump, backing = (Bid(bid.quantity + 1, bid.face) for bid in (safest, self.bid))
-        return [Call.LIAR, safest, second, third, boldest, jump, backing]
+        return [Call.LIAR, safest, second, jump, backing]
 
     @bot_view
     def outlook(self) -> list[int]:
         """Who holds how many dice, and what is known of the standing bid and the safest raises."""
-        me, (safest, second, _, _) = self.seat, self.least_raises()
-        view = [self.held[me], self.hidden_dice(), self.stretch(second), *self.signs_for(safest)]
+        me, (safest, second, boldest) = self.seat, self.least_raises()
+        view = [
+            self.held[me],
+            self.hand[me][self.wild_face],
+            self.hidden_dice(),
+            sum(self.named[me]),
+        ]
+        view += [*self.signs_for(safest), self.stretch(second), self.stretch(boldest)]
         if self.bid != NO_BID:
-            view += [
-                *self.signs_for(self.bid),
-                self.held[self.bidder],
-                safest.face == self.bid.face,
-            ]
+            bidder, face = self.bidder, self.bid.face
+            view += [*self.signs_for(self.bid), self.held[bidder], self.named[bidder][face]]
+            view.append(safest.face == face)
         return view
 
-    def signs_for(self, bid: Bid) -> tuple[int, int, int, bool]:
-        own_matches, is_mine = self.hand[self.seat][bid.face], self.named[self.seat] == bid.face
-        return self.stretch(bid), self.backers(bid.face), own_matches, is_mine
+    def signs_for(self, bid: Bid) -> tuple[int, int, int, int]:
+        hand, named = self.hand[self.seat], self.named[self.seat]
+        return self.stretch(bid), self.backers(bid.face), hand[bid.face], named[bid.face]
 
-    def least_raises(self) -> tuple[Bid, Bid, Bid, Bid]:
-        """Of each face's least raise, the three that look safest, and the boldest."""
+    def least_raises(self) -> tuple[Bid, Bid, Bid]:
+        """Of each face's least raise, the two that look safest, and the boldest."""
         faces = [face for face in range(1, self.sides + 1) if self.can_bid(face)]
         raises = [Bid(self.least_raise(face), face) for face in faces]
         raises.sort(key=lambda bid: self.stretch(bid) - self.backers(bid.face))
-        last = len(raises) - 1
-        return raises[0], raises[min(1, last)], raises[min(2, last)], raises[last]
+        return raises[0], raises[min(1, len(raises) - 1)], raises[-1]
 
     def stretch(self, bid: Bid) -> int:
         """How many more matches a bid needs than the hidden dice hold on average, in thirds."""
@@ -230,7 +234,8 @@ class LiarsDice(Game):
         return 3 * needed - 3 * helpful_faces * self.hidden_dice() // self.sides
 
     def backers(self, face: int) -> int:
-        return self.named.count(face) - (self.named[self.seat] == face)
+        """How many other seats have bid this face."""
+        return sum(named[face] > 0 for seat, named in enumerate(self.named) if seat != self.seat)
 
     def hidden_dice(self) -> int:
         return self.in_play - self.house_dice - self.held[self.seat]

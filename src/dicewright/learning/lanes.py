@@ -1,5 +1,6 @@
 """The loop that plays training games. The same text runs compiled and interpreted."""
 
+import math
 from collections.abc import Sequence
 
 from dicewright.engine import flow
@@ -15,7 +16,8 @@ CANNOT_OVERFLOW = True
 
 MOST_TURNS = 100_000
 # Work is counted rather than timed, so that a seed repeats. A unit is roughly a nanosecond.
-_A_TURN, _A_CHOICE, _AN_ITEM, _A_MOVE_TRIED, _A_ROW_READ, _A_ROW_LEARNT = 50, 100, 3, 4, 10, 8
+_A_TURN, _A_TURN_WITNESSED, _AN_ITEM, _A_CHOICE = 50, 500, 4, 100
+_A_HOOK_CALLED, _A_MOVE_TRIED, _A_ROW_READ, _A_ROW_LEARNT = 250, 5, 12, 10
 
 
 class Lane(Stateful):
@@ -25,7 +27,8 @@ class Lane(Stateful):
         bots: Sequence[Bot] = [Strategy.of(studying).bot({})] * game.players
         self.sampler = GuidedSampler(seed, bots, policy) if policy else Sampler(seed, bots)
         self.game, self.pupil = fresh_copy(game, self.sampler, pupil), pupil
-        self.items = sum(map(_product, game._dw_sizes.values())) if pupil.diary else 0
+        items = sum(map(math.prod, game._dw_sizes.values())) if pupil.diary else 0
+        self.turn_cost = (_A_TURN_WITNESSED if pupil.witness else _A_TURN) + _AN_ITEM * items
         self.games = self.turns = 0
 
     def kind(self) -> object:
@@ -43,7 +46,8 @@ class Lane(Stateful):
             self._play_game()
             self.games += 1
             work = (
-                (_A_TURN + _AN_ITEM * self.items) * (self.turns + self.games)
+                self.turn_cost * (self.turns + self.games)
+                + _A_HOOK_CALLED * pupil.hooks_called
                 + _A_CHOICE * pupil.choices_made
                 + _A_MOVE_TRIED * pupil.moves_tried
                 + _A_ROW_READ * pupil.rows_read
@@ -62,7 +66,3 @@ class Lane(Stateful):
             if game._dw_round_ended:
                 self.pupil.end_round(game)
         self.pupil.end_game(game)
-
-
-def _product(sizes: tuple[int, ...]) -> int:
-    return sizes[0] * _product(sizes[1:]) if sizes else 1

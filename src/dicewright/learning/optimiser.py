@@ -4,10 +4,12 @@ import numpy as np
 
 from dicewright.bot_files import MOST_ROWS, Unfinished
 from dicewright.engine import vectors
-from dicewright.engine.buffers import Ints
+from dicewright.engine.buffers import Buffer, Ints
 from dicewright.engine.network import Brain, Weights
 from dicewright.engine.senses import KIND_BITS, PART, SITUATION
 from dicewright.engine.vectors import WIDTH, Rows
+
+LEARNER, MEAN = range(2)
 
 _MOST_SITUATIONS = 1_024
 # How often in one step a key must be missed to earn a row.
@@ -17,7 +19,7 @@ _KEPT, _TINY = np.float32(0.99), np.float32(1e-6)
 
 
 class Optimiser:
-    """RMSProp, on the first brain of `weights`. Momentum would make self-play circle.
+    """RMSProp, on the first brain of `weights` and on its mean. Momentum would widen the circles.
 
     Every sum is of two arrays, item by item, so that it rounds alike on every processor.
     """
@@ -25,37 +27,37 @@ class Optimiser:
     def __init__(self, start: Brain, others: list[Brain], unfinished: Unfinished | None) -> None:
         self.keys, self._uses_hooks = start.keys[:0], start.uses_hooks
         self._first = sum(len(each.keys) for each in others)
-        self.weights = Weights([Brain(self.keys, start.rows[:0], False), *others], MOST_ROWS)
-        self._rows = vectors.as_rows(self.weights.rows)[self._first :]
-        self._squares, self._average = np.zeros_like(self._rows), np.zeros_like(self._rows)
-        self._averaged = 0
-        self._add(start.keys, unfinished.rows if unfinished else start.rows)
+        self.weights = Weights([Brain(self.keys, start.rows[:0], False), *others], 2 * MOST_ROWS)
+        self._rows = self._own(self.weights.rows)
+        self._squares = np.zeros_like(self._rows)
+        self.averaged = unfinished.averaged if unfinished else 0  # the steps of the mean so far
+        self._add(start.keys, start.rows)
         if unfinished:
-            self._squares[: len(self.keys)] = unfinished.squares
-            self._average[: len(self.keys)] = unfinished.average
-            self._averaged = unfinished.averaged
+            self._rows[:, : len(self.keys)] = unfinished.rows
+            self._squares[:, : len(self.keys)] = unfinished.squares
 
-    def climb(self, gradients: list[Rows], scale: float, rate: float) -> None:
-        """Take one step up the gradients' sum, and clear them."""
+    def _own(self, buffer: Buffer) -> Rows:
+        return vectors.as_rows(buffer)[self._first :].reshape(2, MOST_ROWS, WIDTH)
+
+    def climb(self, which: int, gradients: list[Buffer], scale: float, rate: float) -> None:
+        """Take the LEARNER or the MEAN one step up the gradients' sum, and clear them."""
         size = len(self.keys)
-        total, *others = (each[self._first : self._first + size] for each in gradients)
+        total, *others = (self._own(each)[which, :size] for each in gradients)
         for each in others:
             total += each
             each[:] = 0
         total *= np.float32(scale)
-        squares = self._squares[:size]
+        squares = self._squares[which, :size]
         squares *= _KEPT
         squares += (1 - _KEPT) * total * total
         total *= np.float32(rate)
         total /= np.sqrt(squares) + _TINY
-        self._rows[:size] += total
+        self._rows[which, :size] += total
         total[:] = 0
 
-    def add_to_average(self) -> None:
-        """The bot is the mean of its late selves, which evens out the noise of single steps."""
-        size = len(self.keys)
-        self._averaged += 1
-        self._average[:size] += (self._rows[:size] - self._average[:size]) / self._averaged
+    def begin_mean(self) -> None:
+        """It starts as the learner is now."""
+        self._rows[MEAN, : len(self.keys)] = self._rows[LEARNER, : len(self.keys)]
 
     def admit(self, missed: Ints, seed: int, step: int) -> None:
         """Give rows to the keys that were missed most. Only the first ones start at random."""
@@ -82,12 +84,10 @@ class Optimiser:
 
     def brain(self) -> Brain:
         """What has been learnt so far."""
-        rows = self._average if self._averaged else self._rows
-        return Brain(self.keys, rows[: len(self.keys)].copy(), self._uses_hooks)
+        rows = self._rows[MEAN if self.averaged else LEARNER, : len(self.keys)]
+        return Brain(self.keys, rows.copy(), self._uses_hooks)
 
     def unfinished(self, effort: float, work: int, steps: int) -> Unfinished:
         """A copy of the workings."""
-        parts = (
-            each[: len(self.keys)].copy() for each in (self._rows, self._squares, self._average)
-        )
-        return Unfinished(effort, work, steps, self._averaged, *parts)
+        rows, squares = (each[:, : len(self.keys)].copy() for each in (self._rows, self._squares))
+        return Unfinished(effort, work, steps, self.averaged, rows, squares)

@@ -1,7 +1,8 @@
 """The seats that are learning: they note each choice, and then see how it turned out.
 
 The method is policy gradient with a learned baseline, λ-returns and an entropy bonus. The bonus is
-what makes self-play settle near an equilibrium, instead of circling it.
+what keeps self-play near an equilibrium. Among secrets it still circles one, so a second network,
+the *mean*, learns to imitate the first over many steps, and that is the bot.
 """
 
 import functools
@@ -9,12 +10,13 @@ from array import array
 from dataclasses import replace
 from typing import Any
 
+from dicewright.bot_files import MOST_ROWS
 from dicewright.engine import vectors
 from dicewright.engine.advising import Advice, Adviser
 from dicewright.engine.digests import digest_text
 from dicewright.engine.network import MOST_MOVES, Brain, Weights, salt_of
 from dicewright.engine.senses import MOST_TOKENS
-from dicewright.engine.vectors import ROW_WORDS, add_row, clear_row, gate_row
+from dicewright.engine.vectors import ROW_WORDS, add_row, clear_row, dot_rows, gate_row
 from dicewright.errors import RuleError
 from dicewright.rules.game import NOBODY, Game
 from dicewright.rules.hooks import AIM
@@ -27,10 +29,14 @@ _VALUE = digest_text("value")
 _MOST_CHOICES = 2048
 _MOST_NOTES = 1 << 17
 _LARGEST_AIM = 1e15
+_IMITATE_EVERY = 3
 
 
 class Pupil(Adviser):
-    """Adds up a gradient for the first brain of `weights`, while any other seats play `rival`."""
+    """Adds up a gradient for the first brain of `weights`, while any other seats play `rival`.
+
+    The mean's row for a key lies MOST_ROWS after the learner's.
+    """
 
     def __init__(
         self,
@@ -49,13 +55,14 @@ class Pupil(Adviser):
         self.gradient = vectors.blank(len(weights.rows) // ROW_WORDS)
         # What the trainer sets, and what it reads.
         self.unit, self.entropy, self.trace = 1.0, 0.0, 1.0
+        self.is_averaging, self.floor = False, 0.0
         self.choices_made = self.rows_learnt = 0
         self.squared_surprise = 0.0
         # For each choice not yet learnt from. Its notes are its tokens, and then its moves.
         self.seats, self.picked = _ints(_MOST_CHOICES), _ints(_MOST_CHOICES)
         self.tokens, self.moves = _ints(_MOST_CHOICES), _ints(_MOST_CHOICES)
         self.values, self.aims = _reals(_MOST_CHOICES), _reals(_MOST_CHOICES)
-        self.layers = _ints(_MOST_CHOICES * ROW_WORDS)
+        self.layers = _ints((_MOST_CHOICES + 1) * ROW_WORDS)  # the last is the mean's
         room = _MOST_NOTES + MOST_TOKENS + MOST_MOVES
         self.first_rows, self.second_rows = _ints(room), _ints(room)
         self.amounts, self.scores = _reals(room), _reals(room)
@@ -71,19 +78,19 @@ class Pupil(Adviser):
         """Clear the counts, and whatever a game that failed has left."""
         self.choices = self.notes = self.network.misses = 0
         self.choices_made = self.rows_learnt = self.rows_read = self.moves_tried = 0
-        self.squared_surprise = 0.0
+        self.hooks_called, self.squared_surprise = 0, 0.0
 
     def move(self, game: Game, moves: Moves[Any]) -> object:
         """The move of the seat to play, learning or not."""
         if self.rival is not None and game._dw_seat != self.only_seat:
             return self.rival(game, moves)
+        if self.choices == _MOST_CHOICES or self.notes > _MOST_NOTES:
+            self._learn_midway(game)
         self.consider(game, moves, self.own_salt, self.own_hooks)
-        self.network.weigh(0)
+        total = self.network.weigh(0)
         picked = self.draw(game)
         if self.network.moves > 1:
-            if self.choices == _MOST_CHOICES or self.notes > _MOST_NOTES:
-                self._learn_midway(game)
-            self._note(game, picked)
+            self._note(game, picked, total)
         return moves._candidates[self.places[picked]]
 
     def end_round(self, game: Game) -> None:
@@ -108,16 +115,13 @@ class Pupil(Adviser):
             raise RuleError(f"The @bot_aim returned {answer!r}. Return a number within ±1e15.")
         return float(answer) / self.unit
 
-    def _note(self, game: Game, picked: int) -> None:
+    def _note(self, game: Game, picked: int, total: int) -> None:
         choice, at, network = self.choices, self.notes, self.network
         for token in range(self.senses.count):
             if (row := network.token_rows[token]) >= 0:
                 self.first_rows[at], self.amounts[at] = row, self.senses.amounts[token]
                 at += 1
         self.tokens[choice] = at - self.notes
-        total = 0
-        for move in range(network.moves):
-            total += network.odds[move]
         for move in range(network.moves):
             self.first_rows[at] = network.move_rows[2 * move]
             self.second_rows[at] = network.move_rows[2 * move + 1]
@@ -147,6 +151,8 @@ class Pupil(Adviser):
             self.prospects[seat], self.has_prospect[seat] = expected + self.trace * surprise, 1
             self.squared_surprise += surprise * surprise
             self._learn_from(choice, surprise)
+            if self.is_averaging and (self.choices_made + choice) % _IMITATE_EVERY == 0:
+                self._imitate(choice)
         self.choices_made += self.choices
         self.choices = 0
 
@@ -156,20 +162,47 @@ class Pupil(Adviser):
         for at in range(first, stop):
             mean += self.amounts[at] * self.scores[at]
         clear_row(self.blame, 0)
-        self._push(self.value_row, choice, surprise)
+        self._push(self.value_row, 0, choice, surprise)
         for at in range(first, stop):
             push = -self.amounts[at] * (surprise + self.entropy * (self.scores[at] - mean))
+            push += self.floor * (1.0 / float(stop - first) - self.amounts[at])
             push += surprise if at - first == self.picked[choice] else 0.0
-            self._push(self.first_rows[at], choice, push)
-            self._push(self.second_rows[at], choice, push)
-        gate_row(self.blame, 0, self.layers, choice)
-        for at in range(self.notes, first):
-            add_row(self.gradient, self.first_rows[at], self.blame, 0, self.amounts[at])
+            self._push(self.first_rows[at], 0, choice, push)
+            self._push(self.second_rows[at], 0, choice, push)
+        self._blame_tokens(first, 0, choice)
 
-    def _push(self, row: int, choice: int, amount: float) -> None:
+    def _imitate(self, choice: int) -> None:
+        """Move the mean's chances towards those that this choice was made with."""
+        network, rows, layer = self.network, self.network.weights.rows, _MOST_CHOICES
+        first, moves = self.notes + self.tokens[choice], self.moves[choice]
+        clear_row(self.layers, layer)
+        for at in range(self.notes, first):
+            add_row(self.layers, layer, rows, self.first_rows[at] + MOST_ROWS, self.amounts[at])
+        gate_row(self.layers, layer, self.layers, layer)
+        for move in range(moves):
+            network.scores[move] = 0.0
+            for row in (self.first_rows[first + move], self.second_rows[first + move]):
+                if row >= 0:
+                    network.scores[move] += dot_rows(self.layers, layer, rows, row + MOST_ROWS)
+        network.moves = moves
+        total = float(network.weigh(0))
+        clear_row(self.blame, 0)
+        for move in range(moves):
+            push = self.amounts[first + move] - float(network.odds[move]) / total
+            self._push(self.first_rows[first + move], MOST_ROWS, layer, push)
+            self._push(self.second_rows[first + move], MOST_ROWS, layer, push)
+        self._blame_tokens(first, MOST_ROWS, layer)
+        self.rows_learnt += 2 * (self.tokens[choice] + moves)
+
+    def _push(self, row: int, offset: int, layer: int, amount: float) -> None:
         if row >= 0 and amount != 0.0:
-            add_row(self.gradient, row, self.layers, choice, amount)
-            add_row(self.blame, 0, self.network.weights.rows, row, amount)
+            add_row(self.gradient, row + offset, self.layers, layer, amount)
+            add_row(self.blame, 0, self.network.weights.rows, row + offset, amount)
+
+    def _blame_tokens(self, stop: int, offset: int, layer: int) -> None:
+        gate_row(self.blame, 0, self.layers, layer)
+        for at in range(self.notes, stop):
+            add_row(self.gradient, self.first_rows[at] + offset, self.blame, 0, self.amounts[at])
 
 
 def studying(game: Any, moves: Moves[Any]) -> Any:

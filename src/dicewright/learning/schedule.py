@@ -11,13 +11,26 @@ SECONDS_AN_EFFORT = 30  # roughly, on two cores
 # An interpreted lane's work counts this many times over, so that such a course ends as soon.
 INTERPRETED_COST = 600
 
-_WORK_AN_EFFORT = 20 * 10**9
+_WORK_AN_EFFORT = 46 * 10**9
 _STEPS_AN_EFFORT, _WARMING_STEPS = 3_000, 20
-_RATE, _LAST_RATE = 5e-3, 5e-4
-# The entropy bonus, as a share of the usual surprise. Secrets call for mixed play to the end.
-_FIRST_ENTROPY, _LAST_ENTROPY, _LAST_WITH_SECRETS = 0.08, 0.002, 0.01
-_COOLED = 0.7  # the share of a course after which entropy stays put, and the bot is averaged
+_MEAN_RATE, _MEAN_STEPS = 1e-3, 60
 _FURTHER = 0.3  # where in the schedule a bot that has had a course begins another
+
+
+@dataclass(frozen=True)
+class Style:
+    """Pairs run from the start of a course to its end. Bonuses are shares of the usual surprise."""
+
+    rates: tuple[float, float]
+    entropies: tuple[float, float]
+    cooled: float  # how far into the course entropy stops falling
+    floor: float  # a push towards even chances that, unlike entropy's, does not fade with them
+    averaging: float  # how far into it the mean begins to imitate the learner
+
+
+# There is a best move to settle on where nothing is hidden, or the other seats stay as they are.
+SETTLING = Style((3e-3, 2e-4), (0.1, 0.002), cooled=0.6, floor=0.0, averaging=math.inf)
+MIXING = Style((6e-3, 1e-3), (0.05, 0.007), cooled=0.3, floor=0.0025, averaging=0.4)
 
 
 @dataclass(frozen=True)
@@ -25,7 +38,7 @@ class Schedule:
     """`done` is always the share of the course's work that is behind it."""
 
     effort: float
-    must_mix: bool
+    style: Style
     is_further: bool
 
     @property
@@ -40,18 +53,22 @@ class Schedule:
 
     def rate(self, done: float, step: int) -> float:
         """The size of a step."""
-        warmth = min(1.0, (step + 1) / _WARMING_STEPS)
-        return warmth * (_RATE + (_LAST_RATE - _RATE) * self._stage(done))
+        first, last = self.style.rates
+        return min(1.0, (step + 1) / _WARMING_STEPS) * (first + (last - first) * self._stage(done))
 
     def entropy(self, done: float) -> float:
         """It falls quickly at first."""
-        last = _LAST_WITH_SECRETS if self.must_mix else _LAST_ENTROPY
-        left = max(0.0, 1 - self._stage(done) / _COOLED)
-        return last + (_FIRST_ENTROPY - last) * left * left
+        first, last = self.style.entropies
+        left = max(0.0, 1 - self._stage(done) / self.style.cooled)
+        return last + (first - last) * left * left
 
-    def is_late(self, done: float) -> bool:
-        """Whether the bot's present self should count towards its average."""
-        return self._stage(done) >= _COOLED
+    def is_averaging(self, done: float) -> bool:
+        """Whether the mean is imitating the learner."""
+        return self._stage(done) >= self.style.averaging
+
+    def mean_rate(self, steps: int) -> float:
+        """The size of the mean's step, which shrinks so that all the learner's selves count."""
+        return _MEAN_RATE * min((steps + 1) / _MEAN_STEPS, _MEAN_STEPS / (steps + 1))
 
     def _stage(self, done: float) -> float:
         return _FURTHER + (1 - _FURTHER) * done if self.is_further else done

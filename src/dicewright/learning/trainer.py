@@ -20,17 +20,16 @@ from dicewright.engine.policy import Policy
 from dicewright.errors import EndlessTurnError, RuleError, describe
 from dicewright.identity import Identity
 from dicewright.learning.lanes import Lane
-from dicewright.learning.optimiser import Optimiser
+from dicewright.learning.optimiser import LEARNER, MEAN, Optimiser
 from dicewright.learning.pupil import Pupil
-from dicewright.learning.schedule import INTERPRETED_COST, LANES, Schedule
+from dicewright.learning.schedule import INTERPRETED_COST, LANES, MIXING, SETTLING, Schedule
 from dicewright.rules.game import Game
-from dicewright.rules.hooks import AIM, VIEW
+from dicewright.rules.hooks import VIEW
 from dicewright.rules.strategies import Bot
 
 _GAMES_A_BATCH = 1 << 24
 _TRACE = 0.8
 _IDLE_STEPS = 30  # with no choice to make, after which a game is taken to have none
-_AVERAGE_EVERY = 4
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,8 @@ class Trainer:
         refuse(self._surroundings.chance())
         has_secrets, before = self._surroundings.has_secrets(game), start.unfinished
         effort = before.effort if before else effort
-        self._schedule = Schedule(effort, has_secrets and not rival, start.schooling.effort > 0)
+        style = MIXING if has_secrets and not rival else SETTLING
+        self._schedule = Schedule(effort, style, start.schooling.effort > 0)
         self._work, self._steps = (before.work, before.steps) if before else (0, 0)
         advice = (rival and rival.advice) or Advice([None], has_secrets)
         self._optimiser = Optimiser(start.brain, advice.distinct_brains()[:1], before)
@@ -67,8 +67,8 @@ class Trainer:
             pupil = Pupil(game, start.brain, self._optimiser.weights, advice, pick)
             self._lanes.append(Lane(game, pupil, start.schooling.seed, policy))
         hooks = game._dw_schema.bot_hooks if start.brain.uses_hooks else {}
-        # A view need not show who is winning, so then only the true outcome can be trusted.
-        self._trace = 1.0 if VIEW in hooks and AIM not in hooks else _TRACE
+        # What a bot expects from a view is too rough to stand in for the true outcome.
+        self._trace = 1.0 if VIEW in hooks else _TRACE
         self._machines: list[Machine] = []
         self._warn: Callable[[Problem, str], None] = lambda *_: None
         self._cost, self._is_stopped, self.compiled = 1, False, False
@@ -111,7 +111,12 @@ class Trainer:
         """Play a batch in every lane, and learn from them all. Raises RuleError."""
         was, quota = self._schooling, self._schedule.quota(self._cost)
         firsts = [(was.steps * LANES + lane) * _GAMES_A_BATCH for lane in range(LANES)]
+        is_averaging = self._schedule.is_averaging(self.done)
+        if is_averaging and not self._optimiser.averaged:
+            self._optimiser.begin_mean()
         for lane in self._lanes:
+            lane.pupil.floor = was.surprise * self._schedule.style.floor
+            lane.pupil.is_averaging = is_averaging
             lane.pupil.entropy = was.surprise * self._schedule.entropy(self.done)
             lane.pupil.trace, lane.pupil.unit = self._trace, was.unit
         jobs = [
@@ -159,12 +164,14 @@ class Trainer:
         was, pupils = self._schooling, [lane.pupil for lane in self._lanes]
         choices = sum(pupil.choices_made for pupil in pupils)
         surprise = math.sqrt(math.fsum(pupil.squared_surprise for pupil in pupils) / (choices or 1))
-        gradients = [vectors.as_rows(pupil.gradient) for pupil in pupils]
-        rate = self._schedule.rate(self.done, self._steps)
-        self._optimiser.climb(gradients, 1 / (choices * surprise) if surprise > 1e-9 else 0.0, rate)
-        self._optimiser.admit(missed, was.seed, was.steps)
-        if self._schedule.is_late(self.done) and self._steps % _AVERAGE_EVERY == 0:
-            self._optimiser.add_to_average()
+        gradients, optimiser = [pupil.gradient for pupil in pupils], self._optimiser
+        scale = 1 / (choices * surprise) if surprise > 1e-9 else 0.0
+        optimiser.climb(LEARNER, gradients, scale, self._schedule.rate(self.done, self._steps))
+        if pupils[0].is_averaging:
+            rate = self._schedule.mean_rate(optimiser.averaged)
+            optimiser.climb(MEAN, gradients, 1 / (choices or 1), rate)
+            optimiser.averaged += 1
+        optimiser.admit(missed, was.seed, was.steps)
         unit = was.unit
         if pupils[0].aim is not None and surprise and not was.surprise:
             unit, surprise = surprise, 1.0  # an aim may be of any size
