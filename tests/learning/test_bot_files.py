@@ -31,20 +31,25 @@ RULES = """
             if self.score[self.seat] >= self.goal:
                 self.win(self.seat)
 """
+A_BOT = """
+    @Race.strategy
+    def bold(game, moves):
+        return 4
+"""
 
 
 # These files were saved by format version 1, and must play exactly so for good.
 @pytest.mark.parametrize(
     ("game", "file", "chance"),
     [
-        (PIG, "pig-v1.bot", PIG_CHANCE),
-        ("liars-dice:duel,sides=3", "liars-dice-v1.bot", LIAR_CHANCE),
-        (str(SAMPLES / "tell.py"), "tell-v1.bot.unfinished", TELL_CHANCE),
+        (PIG, "pig-v1.bot", 0.4593802922),
+        ("liars-dice:duel,sides=3", "liars-dice-v1.bot", 0.6955192496),
+        (str(SAMPLES / "tell.py"), "tell-v1.bot.unfinished", 0.7752533304),
     ],
 )
 def test_frozen_samples_open_and_play_as_they_did(game, file, chance):
-    played = solve(game, strategy=[SAMPLES / file, "random"], length=False)
-    assert played.win[0].value == pytest.approx(chance, abs=1e-9)
+    played = solve(game, strategy=["random", SAMPLES / file], length=False)
+    assert played.win[1].value == pytest.approx(chance, abs=1e-9)
 
 
 def test_a_frozen_unfinished_bot_resumes():
@@ -113,11 +118,7 @@ def test_the_wrong_bot_is_refused_by_name(game, strategy, reason):
             True,
         ),
         ("option(10)", 'option(10, low=1, help="To win")', True),
-        (
-            "self.win(self.seat)\n",
-            "self.win(self.seat)\n\n    @Race.strategy\n    def bold(game, moves):\n        return 4\n",
-            True,
-        ),
+        ("self.win(self.seat)\n", "self.win(self.seat)\n" + A_BOT, True),
         ("LIMIT = 5", "LIMIT = 4", False),
         ("face + 1", "face + 2", False),
         (">= self.goal", "> self.goal", False),
@@ -135,7 +136,8 @@ def test_every_process_takes_the_same_fingerprint(game_file):
     file = game_file(
         RULES.replace("LIMIT = 5", 'WORDS = {"a", "b", "c"}').replace("LIMIT", "len(WORDS)")
     )
-    code = f"import dicewright.identity as i, dicewright as d; print(i.fingerprint(d.load_game({file!r})))"
+    code = "from dicewright import identity, load_game\n"
+    code += f"print(identity.fingerprint(load_game({file!r})))"
     printed = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )

@@ -7,7 +7,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from bluffing import Nerve
-from dicewright import DefinitionError, RuleError, bot_aim, check, load_game, solve, train
+from dicewright import DefinitionError, RuleError, bot_aim, check, simulate, solve, train
 from dicewright.engine import flow
 from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.sampling import Sampler
@@ -151,7 +151,7 @@ def test_a_variant_with_new_moves_is_warned_of_an_old_shortlist(game_file):
                     super().turn()
     """)
     with pytest.warns(UserWarning, match="Override sensible_moves"):
-        train(load_game(file), effort=0, games=1, interpret=True)
+        simulate(file, strategy="strong:effort=0", games=1, interpret=True)
 
 
 def test_a_hook_with_the_wrong_parameters_is_refused():

@@ -67,8 +67,6 @@ def test_published_values_by_both_methods(game, value):
 def test_the_duel_has_open_spiels_information_sets():
     result = solve(DUEL, tolerance=1e-2)
     assert (result.information_sets, result.histories) == (24_576, 147_420)
-    seen = {(each.seat, each.holding, each.facing) for each in result.policy().situations()}
-    assert len(seen) == 24_576
 
 
 @generated
@@ -127,6 +125,8 @@ def test_the_strategy_is_told_in_words(tmp_path):
     result.policy().save(tmp_path / "moves.csv")
     with (tmp_path / "moves.csv").open() as file:
         chances = [float(row["chance"]) for row in csv.DictReader(file)]
+    seen = {(each.seat, each.holding, each.facing) for each in result.policy().situations()}
+    assert len(seen) == result.information_sets
     assert sum(chances) == pytest.approx(result.information_sets)
     assert pickle.loads(pickle.dumps(result)) == result
     with pytest.raises(InputError, match="No seat has a choice after 'jump'"):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MOST_SHOWN = 24
 _LEAST_CHANCE = 0.005  # of a move that is worth showing
-_CANDIDATES, _MOST_LOOKED_AT = 200, 100_000
+_CANDIDATES = 200
 
 
 @dataclass(frozen=True)
@@ -77,15 +77,10 @@ class MixedMoves:
 
     def commonest(self, facing: str | None = None) -> tuple[Situation, ...]:
         """The choices that come up most, or those after given moves, without their rare moves."""
-        order = np.argsort(-self._reach, kind="stable")
-        order = order[(np.diff(self._tree.firsts) > 1)[order]][:_MOST_LOOKED_AT]
-        order = order if facing is not None else order[self._reach[order] > 0][:_CANDIDATES]
         groups: dict[tuple[int, str], list[Situation]] = {}
-        for count, number in enumerate(order.tolist()):
-            self._bench.report("naming the moves", count / len(order))
-            each = self._situation(number)
-            if facing is None or _bare(each.facing) == _bare(facing):
-                groups.setdefault((each.seat, each.facing), []).append(_without_rare_moves(each))
+        candidates = self._most_reached() if facing is None else self._facing(_bare(facing))
+        for each in sorted(candidates, key=lambda each: -each.reach):
+            groups.setdefault((each.seat, each.facing), []).append(_without_rare_moves(each))
         found: list[Situation] = []
         for group in sorted(groups.values(), key=lambda group: -sum(e.reach for e in group)):
             if not found or len(found) + len(group) <= MOST_SHOWN:
@@ -100,6 +95,26 @@ class MixedMoves:
         if max(times.values(), default=0) == 1:
             return tuple(sorted((replace(each, fields="") for each in found), key=_in_order))
         return tuple(sorted(found, key=_in_order))
+
+    def _most_reached(self) -> Iterator[Situation]:
+        order = np.argsort(-self._reach, kind="stable")
+        is_choice = (np.diff(self._tree.firsts) > 1) & (self._reach > 0)
+        return map(self._situation, order[is_choice[order]][:_CANDIDATES].tolist())
+
+    def _facing(self, wanted: list[str]) -> Iterator[Situation]:
+        """What a seat faces only grows, so a set is looked at only if its parent was on the way."""
+        tree, is_on_the_way = self._tree, {0}
+        for number, parent in enumerate(tree.parents.tolist()):
+            if parent in is_on_the_way:
+                self._bench.report("naming the moves", number / len(self))
+                each = self._situation(number)
+                faced = _bare(each.facing)
+                if faced == wanted:
+                    yield each
+                for sequence, move in enumerate(each.moves, int(tree.firsts[number])):
+                    after = [*faced, *_bare(move.move)]
+                    if after == wanted[: len(after)]:
+                        is_on_the_way.add(sequence)
 
     def chart(self) -> "altair.TopLevelMixin":
         """The commonest choices, for Altair."""

@@ -31,6 +31,7 @@ class Witness(Onlooker):
         self.private = array("q", [0] * players)
         self.public = self.hidden = self.sight = self.reveals = 0
         self.has_revealed = self.is_in_turn = False
+        self.is_looking = True  # at the fields
 
     def news(self, seat: int) -> int:
         """What a seat has seen in this turn."""
@@ -75,7 +76,8 @@ class Witness(Onlooker):
 
     def before_choice(self, game: Game) -> None:
         self.sight = game._dw_seat
-        visit_items(game, self._see)
+        if self.is_looking:
+            visit_items(game, self._see)
         self._note(self.sight, None)
 
     def saw_move(self, game: Game, move: object) -> None:

@@ -1,4 +1,4 @@
-"""Rules with every kind of value that a bot without hooks sees. A frozen bot was trained on them."""
+"""Rules with every kind of value that a bot without hooks sees, for a frozen bot."""
 
 from enum import Enum
 from typing import NamedTuple

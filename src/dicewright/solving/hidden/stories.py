@@ -104,6 +104,7 @@ class Stories:
     def __init__(self, task: Task, survey: Survey) -> None:
         self._survey, self._stage = survey, Survey(task, 0, _Teller)
         self._stage.rows = survey.rows
+        self._stage.driver.witness.is_looking = survey.remembers  # which is slow, interpreted
         self._told = functools.lru_cache(_PATHS_KEPT)(self._tell)
         self._counted = functools.lru_cache(_PATHS_KEPT)(self._count)
 
