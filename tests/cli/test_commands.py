@@ -202,3 +202,35 @@ def test_solve_writes_its_files_and_its_command_repeats_it(tmp_path, monkeypatch
 def test_flags_for_solving_need_an_exact_sweep():
     assert "Add --exact" in run("sweep lcr players=2,3 --fractions", 2).stderr
     assert "plays no games" in run("sweep lcr players=2,3 --exact --games 5", 2).stderr
+
+
+def test_a_trained_bot_is_a_strategy_and_its_command_repeats_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    asked = "train pig:target=30 --out a.bot --effort 0.01 --games 500 --json"
+    first, saved = json.loads(run(f"{asked} --html a.html --csv a.csv").stdout), tmp_path / "a.bot"
+    content = saved.read_bytes()
+    again = json.loads(run(first["command"].removeprefix("dicewright") + " --json").stdout)
+    assert (again["matches"], saved.read_bytes()) == (first["matches"], content)
+    assert [each["against"] for each in first["matches"]] == ["hold-at", "random"]
+    league = "tournament pig:target=30 --strategy a.bot --strategy random --games 500"
+    assert words(league).startswith("a.bot plays pig:target=30 best")
+    assert (
+        "a.bot was trained for pig with target=30" in run("simulate pig --strategy a.bot", 2).stderr
+    )
+    assert "named for the bot too" in run(f"{asked} --csv a.bot", 2).stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
+def test_ctrl_c_keeps_what_a_bot_has_learnt(tmp_path):
+    script = (
+        "import signal, sys; from dicewright.cli import main, terminal\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "terminal.Terminal.training = lambda _, a, done: done and print(a, file=sys.stderr)\n"
+        f"main.app({['train', 'pig', '--effort', '100', '--json', '--out', str(tmp_path / 'a')]})"
+    )
+    with python(script, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        result = json.loads(process.communicate(timeout=60)[0])
+    assert (process.returncode, result["partial"]) == (130, True)
+    assert load_bot(result["file"]).schooling.games == result["training_games"] > 0

@@ -93,6 +93,11 @@ def test_each_variant_gets_its_own_bot_and_the_wait_is_said_first(run, bots):
     assert len(shelved() - before) == bots
 
 
+def test_strong_beats_cautious_two_times_in_three():
+    result = tournament("liars-dice:players=2", strategy=["strong", "cautious"], seed=1)
+    assert result.matches[0].win.value >= 0.67
+
+
 def test_strong_plays_a_game_without_choices_at_once():
     heard = Listening()
     assert not simulate("first-to-six", strategy="strong", progress=heard, games=10).had_choices

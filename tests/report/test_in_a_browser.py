@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from dicewright import analyze, compare, solve
+from dicewright import analyze, compare, solve, tournament
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 BROWSER = os.environ.get("DICEWRIGHT_BROWSER") or next(filter(None, map(shutil.which, NAMES)), None)
@@ -37,8 +37,10 @@ def browser():
         (lambda: analyze("pig", games=3000, seed=1), 5),
         (lambda: compare("lcr", "lcr:wild,chips=4", games=3000, seed=1), 8),
         (lambda: solve("pig:target=50"), 5),
+        (lambda: solve("liars-dice:duel,sides=4"), 3),
+        (lambda: tournament("pig", strategy=["random", "hold-at"], games=999), 1),
     ],
-    ids=["analyze", "compare", "solve"],
+    ids=["analyze", "compare", "solve", "secrets", "tournament"],
 )
 def test_the_charts_are_drawn_offline_on_a_phone_a_desk_and_paper(browser, tmp_path, make, charts):
     make().save(file := tmp_path / "report.html")

@@ -130,12 +130,12 @@ def _play(result: Solution) -> Iterator[str]:
 
 
 def _mixing(result: Solution) -> Iterator[str]:
-    if result.situations and result.information_sets:
-        mixes = any(len(each.moves) > 1 for each in result.situations)
+    if any(len(each.moves) > 1 for each in result.situations):
+        yield "Moves are mixed, so as not to give secrets away."
+    if 0 < len(result.situations) < (result.information_sets or 0):
         yield (
-            f"{'Moves are mixed, so as not to give secrets away. ' * mixes}The table shows "
-            f"{len(result.situations):,} of the {count(result.information_sets, 'situation')} "
-            "that seats can tell apart; --so-far picks others, and --policy writes them all."
+            f"The table shows {len(result.situations):,} of the {result.information_sets:,} "
+            "situations that seats can tell apart; --so-far picks others, and --policy writes all."
         )
 
 

@@ -83,19 +83,21 @@ class _Teller(Scout):
 
     def choose(self, game: Game, moves: Moves[Any]) -> object:
         self.catch_up()
-        seat, schema = game._dw_seat, game._dw_schema
-        if self.is_open[seat]:
-            secret = [name for name, field in schema.fields.items() if field.secret]
-            own = [f"{name}={show(getattr(game, name)[seat])}" for name in secret]
-            public = [name for name in [*schema.fields, *loose_names(game)] if name not in secret]
-            fields = ", ".join([*own, *(f"{name}={show(getattr(game, name))}" for name in public)])
-            names, place = tuple(map(show, moves._distinct())), frames.line_of_rules()
-            self.questions.append(
-                _Question(len(self.events), seat, ", ".join(own), fields, names, place)
-            )
         move = super().choose(game, moves)
         self.events.append(_Event(show(move)))
         return move
+
+    def _try_each(self, game: Game, moves: Moves[Any]) -> object:
+        legal, seat, schema = moves._distinct(), game._dw_seat, game._dw_schema
+        secret = [name for name, field in schema.fields.items() if field.secret]
+        own = [f"{name}={show(getattr(game, name)[seat])}" for name in secret]
+        public = [name for name in [*schema.fields, *loose_names(game)] if name not in secret]
+        fields = ", ".join([*own, *(f"{name}={show(getattr(game, name))}" for name in public)])
+        names, place = tuple(map(show, legal)), frames.line_of_rules()
+        self.questions.append(
+            _Question(len(self.events), seat, ", ".join(own), fields, names, place)
+        )
+        return legal[self._ask(len(legal))]
 
 
 class Stories:
