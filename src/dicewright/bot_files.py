@@ -5,6 +5,7 @@ import dataclasses
 import hashlib
 import json
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,10 +21,12 @@ from dicewright.rules.game import Game
 from dicewright.rules.strategies import MOST_EFFORT
 
 FORMAT, VERSION = "dicewright-bot", 1
+DRAFT_SUFFIX = ".unfinished"
 MOST_ROWS = 8_192
 LARGEST_FILE = 50_000_000
 _LARGEST_WEIGHT = 1e6
 _LONGEST_NAME = 1_000
+_BEGINNING = re.compile(rb'\W{0,3}\{\s*"format":\s*"%b"' % FORMAT.encode())
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Schooling:
     choices: int = 0
     unit: float = 1.0  # the size of a usual change in the game's aim
     surprise: float = 0.0  # the size of a usual error in what it expects
+    is_stunted: bool = False  # by rules that did not compile, so that it played far fewer games
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +85,14 @@ class TrainedBot:
 def require_replaceable(path: Path) -> None:
     """Refuse a place for a bot, before the work of training it."""
     files.require_writable(path)
-    if (target := path.expanduser()).exists() and target.stat().st_size:
-        with target.open("rb") as file:
-            if FORMAT.encode() not in file.read(LARGEST_FILE).replace(b"\0", b""):
-                raise InputError(f"{path} exists, and is not a bot. Choose another name.")
+    target = path.expanduser()
+    try:
+        if target.exists() and target.stat().st_size:
+            with target.open("rb") as file:
+                if not _BEGINNING.match(file.read(200)):  # which a damaged bot may still have
+                    load_bot(target)
+    except (OSError, InputError):
+        raise InputError(f"{path} exists, and is not a bot. Choose another name.") from None
 
 
 def encode(bot: TrainedBot) -> bytes:
@@ -108,12 +116,19 @@ def encode(bot: TrainedBot) -> bytes:
 
 def load_bot(path: str | os.PathLike[str]) -> TrainedBot:
     """Read a bot's file. It holds numbers only, so nothing in it is ever run."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Expected the name of a bot's file, not {path!r}.")
     try:
-        if not Path(path).expanduser().is_file():
+        if not os.path.isfile(os.path.expanduser(path)):
+            if os.path.isfile(draft := f"{os.path.expanduser(path)}{DRAFT_SUFFIX}"):
+                raise InputError(
+                    f"The training of {path} was stopped. Finish it with `dicewright train "
+                    f"--resume`, or use the bot so far: {draft}"
+                )
             raise InputError(
                 f"There is no bot file {path}. `dicewright train GAME --out FILE` makes one."
             )
-        with Path(path).expanduser().open("rb") as file:
+        with open(os.path.expanduser(path), "rb") as file:
             content = file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
@@ -121,7 +136,7 @@ def load_bot(path: str | os.PathLike[str]) -> TrainedBot:
     try:
         document = json.loads(content) if len(content) <= LARGEST_FILE else None
     except (ValueError, RecursionError):
-        if FORMAT.encode() in content or not content:
+        if _BEGINNING.match(content) or not content:
             raise InputError(
                 damaged.replace("%s", "it is cut short, or is no longer JSON")
             ) from None

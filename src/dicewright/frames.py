@@ -3,6 +3,7 @@
 import functools
 import inspect
 import os
+import sys
 import sysconfig
 import time
 import traceback
@@ -14,6 +15,7 @@ _PACKAGE = os.path.dirname(__file__) + os.sep
 _GAMES = os.path.join(_PACKAGE, "games", "")
 _UNSEEDED = (os.urandom, time.time, time.time_ns, time.monotonic, time.perf_counter)
 _CHANCE = ("random.", "_random.", "secrets.", "uuid.", "numpy.random.")
+_ADOPTED: set[str] = set()
 
 
 def is_engine(file: str) -> bool:
@@ -39,9 +41,25 @@ def is_built_in(file: str) -> bool:
     return file.startswith(_GAMES)
 
 
+def adopt(cls: type) -> None:
+    """Count the package that defines a game as the designer's, even if it is installed."""
+    top = sys.modules.get(cls.__module__.partition(".")[0])
+    places = [os.path.join(each, "") for each in getattr(top, "__path__", ())]
+    _ADOPTED.update(places or filter(None, [getattr(top, "__file__", None)]))
+
+
 def is_designers(file: str) -> bool:
-    """Whether a file is a built-in game, or rules that are no installed library."""
-    return is_built_in(file) or (is_rules(file) and "-packages" not in file)
+    """Whether a file is a built-in game, or rules that are no library of someone else's."""
+    is_installed = "-packages" in file and not file.startswith(tuple(_ADOPTED))
+    return is_built_in(file) or (is_rules(file) and not is_installed)
+
+
+def is_designers_class(cls: type) -> bool:
+    """Likewise."""
+    file = getattr(inspect.getmodule(cls), "__file__", None)
+    if file is None:  # built in, or from a notebook or a file beside a game's
+        return cls.__module__ not in sys.stdlib_module_names
+    return is_designers(file)
 
 
 def rules_frames(error: BaseException) -> tuple[Location, ...]:

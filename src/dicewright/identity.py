@@ -5,7 +5,7 @@ Any other is known by a fingerprint of its code, without comments, layout, annot
 """
 
 import ast
-import dataclasses
+import contextlib
 import dis
 import hashlib
 import inspect
@@ -18,10 +18,13 @@ from typing import Any
 from dicewright import frames, spelling
 from dicewright.engine.lowering.problems import UnsupportedError
 from dicewright.engine.lowering.source import Source
+from dicewright.rules.die import Die
 from dicewright.rules.game import Game
 
 _BUILT_IN = "dicewright.games."
 _NOT_RULES = ("annotation", "returns", "type_comment", "type_params", "kind", "ctx")
+_WRAPPED = ("fget", "__wrapped__", "__func__", "__self__", "func", "args", "keywords")
+_MACHINERY = ("__", "_dw_", "_abc_", "_field", "_make", "_replace", "_asdict")
 
 
 @dataclass(frozen=True)
@@ -95,45 +98,59 @@ class _Reader:
             yield from obj.items() if isinstance(obj, dict) else obj
         elif isinstance(obj, type):
             yield from _of_class(obj)
-        elif inner := [getattr(obj, n) for n in ("fget", "__wrapped__") if hasattr(obj, n)]:
-            yield from inner
         elif inspect.isfunction(obj) and _is_own(obj.__code__.co_filename):
             yield from _of_function(obj)
-        elif hasattr(obj, "__name__"):
+        elif isinstance(obj, ModuleType):
             yield obj.__name__
+        elif inner := [name for name in _WRAPPED if hasattr(obj, name)]:
+            yield from (getattr(obj, "__name__", ""), *(getattr(obj, name) for name in inner))
         elif hasattr(obj, "tobytes"):
-            yield obj.tobytes()
-        elif dataclasses.is_dataclass(obj) or _has_own_code(type(obj)):
-            yield from (type(obj), *getattr(obj, "__dict__", {}).items())
+            yield obj.tobytes(), getattr(obj, "shape", ())
+        elif inspect.isroutine(obj) or inspect.isdatadescriptor(obj):
+            yield getattr(obj, "__name__", "")
         else:
-            yield repr(obj) if " at 0x" not in repr(obj) else type(obj).__name__
+            yield from (type(obj), _state(obj))
+
+
+def _state(obj: Any) -> object:
+    """What copying an object would take from it, unless it is a library's own affair."""
+    if isinstance(obj, Die):
+        return obj.faces
+    try:
+        recipe = obj.__reduce_ex__(4)
+    except Exception:
+        return None
+    if isinstance(recipe, str):
+        return recipe
+    return [list(part) if isinstance(part, Iterator) else part for part in recipe[1:]]
 
 
 def _is_own(file: str) -> bool:
     return frames.is_designers(file) and not frames.is_built_in(file)
 
 
-def _has_own_code(cls: type) -> bool:
-    return any(
-        inspect.isfunction(m) and _is_own(m.__code__.co_filename) for m in vars(cls).values()
-    )
-
-
 def _of_class(cls: type) -> Iterator[object]:
-    yield from (cls.__name__, getattr(cls, "_fields", ()))
+    yield from (cls.__name__, getattr(cls, "_fields", ()), getattr(cls, "_field_defaults", {}))
     if issubclass(cls, Enum):
         yield [(member.name, member.value) for member in cls]
     schema = getattr(cls, "_dw_schema", None)
-    declared = {*schema.options, *schema.fields} if schema else set()
+    declared = {*schema.options, *schema.fields} if schema else {*getattr(cls, "_fields", ())}
     for owner in cls.__mro__:
         if version := _version(owner):
             yield owner.__name__, version
-        elif _has_own_code(owner) or (issubclass(owner, Game) and owner is not Game):
+        elif frames.is_designers_class(owner) and not owner.__module__.startswith(_BUILT_IN):
             for name, member in sorted(vars(owner).items()):
-                is_machinery = name.startswith(("__", "_dw_", "_abc_")) or issubclass(cls, Enum)
-                is_code = isinstance(member, FunctionType | property)
+                is_machinery = name.startswith(_MACHINERY) or issubclass(cls, Enum)
+                function = getattr(member, "fget", None) or getattr(member, "__func__", member)
+                is_code = inspect.isfunction(function) and _is_written(function)
                 if name not in declared and (is_code or not is_machinery):
                     yield name, member
+
+
+def _is_written(function: FunctionType) -> bool:
+    """Not by Python, whose helpers for dataclasses and annotations differ between versions."""
+    file = function.__code__.co_filename
+    return _is_own(file) and file != "<string>" and function.__name__ != "__annotate__"
 
 
 def _of_function(function: FunctionType) -> Iterator[object]:
@@ -152,7 +169,8 @@ def _of_function(function: FunctionType) -> Iterator[object]:
             used += [(n, vars(obj)[n]) for n in names if n in vars(obj) and n not in dict(used)]
     yield used
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        yield name, cell.cell_contents
+        with contextlib.suppress(ValueError):  # an empty cell
+            yield name, cell.cell_contents
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:

@@ -10,6 +10,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from dicewright import load_bot
 from dicewright.cli.main import app
 from support import line_marked
 

@@ -1,5 +1,6 @@
 """A bot's file: what it opens for, and what is refused."""
 
+import importlib
 import json
 import subprocess
 import sys
@@ -44,7 +45,7 @@ A_BOT = """
     [
         (PIG, "pig-v1.bot", 0.4593802922),
         ("liars-dice:duel,sides=3", "liars-dice-v1.bot", 0.6955192496),
-        (str(SAMPLES / "tell.py"), "tell-v1.bot.unfinished", 0.7752533304),
+        (str(SAMPLES / "tell.py"), "tell-v1.bot.unfinished", 0.7727867235),
     ],
 )
 def test_frozen_samples_open_and_play_as_they_did(game, file, chance):
@@ -100,6 +101,7 @@ def test_a_wrong_file_with_a_right_checksum_is_refused(change, reason, tmp_path)
         ("pig", FILE, r"pig-v1.bot was trained for pig with target=6, not target=100"),
         ("lcr:wild", FILE, "pig-v1.bot was trained for the game pig, not lcr"),
         ("pig", "absent.bot", "no bot file absent.bot"),
+        ("pig", "~nobody-here/a.bot", "no bot file"),
         ("pig", __file__, "is not a bot"),
         ("pig", "strang", "Did you mean 'strong'"),
     ],
@@ -130,6 +132,32 @@ def test_a_users_rules_are_known_by_what_they_do(old, new, is_same, game_from):
     assert old in RULES
     objection = Identity.of(game_from(RULES)).objection(game_from(RULES.replace(old, new)))
     assert objection == (None if is_same else "another version of the rules of race")
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "class Settings:\n    SIZE = {}\ndef bonus(face):\n    return Settings.SIZE",
+        "class Pair(NamedTuple):\n    size: int = {}\ndef bonus(face):\n    return Pair().size",
+        "import functools\nbonus = functools.partial(max, {})",
+        "bonus = {{1: {}, 2: 0, 3: 0, 4: 0}}.get",
+        "import types\nBOX = types.SimpleNamespace(size={})\nbonus = lambda face: BOX.size",
+        "import functools\n@functools.wraps(abs)\ndef bonus(face):\n    return {}",
+        "DIE = Die(0, {})\nbonus = lambda face: DIE.faces[1]",
+    ],
+)
+def test_the_fingerprint_reaches_whatever_the_rules_use(helper, game_from):
+    rules = [Identity.of(game_from(RULES, helper.format(size))).rules for size in (1, 1, 2)]
+    assert rules[0] == rules[1] != rules[2]
+
+
+def test_an_installed_game_is_the_designers_too(game_file, tmp_path, monkeypatch):
+    (folder := tmp_path / "site-packages").mkdir()
+    (folder / "installed_race.py").write_text(Path(game_file(RULES)).read_text())
+    monkeypatch.syspath_prepend(folder)
+    game = importlib.import_module("installed_race").Race()
+    assert Identity.of(game) == Identity.of(load_game(game_file(RULES)))
+    assert train(game, effort=1e-5, games=2, interpret=True).training_choices
 
 
 def test_every_process_takes_the_same_fingerprint(game_file):

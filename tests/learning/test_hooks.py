@@ -131,6 +131,21 @@ def test_a_bot_knows_only_its_view_and_picks_from_its_shortlist(game_from):
     assert solve(game, strategy="strong:effort=0").win[0].value == pytest.approx(1 / 3)
 
 
+def test_hooks_that_return_the_wrong_thing_are_named(game_file):
+    hook = """
+        @bot_shortlist  # here
+        def few(self):
+            return {}
+    """
+    file, quick = game_file(GUESS + hook.format(1)), {"effort": 2e-4, "interpret": True, "games": 2}
+    with pytest.raises(
+        RuleError, match=rf"hook few .*line {line_marked(file)}.* a tuple or a list"
+    ):
+        train(file, **quick)
+    with pytest.warns(UserWarning, match="few has yet to name a move"):
+        train(game_file(GUESS + hook.format('["one"]')), **quick)
+
+
 def test_an_aim_of_any_size_replaces_winning(game_from):
     aim = """
         @bot_aim

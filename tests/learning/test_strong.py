@@ -114,6 +114,13 @@ def test_a_tournament_rotates_the_seats():
         assert_near(match.win_by_seat[1], exact[1])
 
 
+def test_bots_of_one_name_are_kept_apart():
+    bots = [train(PIG, effort=effort, seed=1, games=2).bot for effort in (0.01, 0.0001)]
+    result = tournament(PIG, strategy=bots, exploit=bots[1], games=2000, seed=1)
+    assert result.challenges[0].strategy == result.strategies[1] != result.strategies[0]
+    assert result.matches[0].win.low > 0.52
+
+
 def test_a_fresh_opponent_gives_a_lower_bound_on_exploitability():
     bot = train(Nerve(), effort=0.03, seed=1, against="random", games=2).bot
     result = tournament(Nerve(), strategy=[bot, "random"], exploit=bot, seed=1)

@@ -111,10 +111,10 @@ def test_a_finished_bot_can_be_trained_further(tmp_path):
 
 
 def test_another_file_is_never_replaced(tmp_path):
-    (notes := tmp_path / "notes.txt").write_text("mine")
+    (notes := tmp_path / "notes.txt").write_text("my dicewright-bot")
     with pytest.raises(InputError, match="is not a bot"):
         train(PIG, out=notes, **BRIEF)
-    assert notes.read_text() == "mine"
+    assert notes.read_text() == "my dicewright-bot"
 
 
 @pytest.mark.parametrize(
@@ -155,6 +155,8 @@ def test_rules_that_do_not_compile_are_learnt_too(game_from):
     with pytest.warns(InterpretedWarning):
         result = dicewright.train(game, effort=0.1, seed=1, games=200)
     assert result.matches[0].win.low > 0.8
+    with pytest.warns(InterpretedWarning, match="may be weak"):
+        simulate(game, strategy=result.bot, games=1, interpret=True)
 
 
 def test_games_longer_than_the_notes_are_learnt_piece_by_piece(game_from):

@@ -169,6 +169,39 @@ def test_a_secret_roll_is_not_even_heard(game_file):
     assert solve(hidden(game_file, turn), fractions=True).win[0].fraction == "1/2"
 
 
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "list(numpy.arange(2))",
+        "[1 << 64, 1 << 65]",
+        "[decimal.Decimal(1), decimal.Decimal(2)]",
+        "[Flags.A, Flags.A | Flags.B]",
+        "[min, max]",
+    ],
+)
+@pytest.mark.filterwarnings("ignore:No seat of")
+def test_moves_of_any_kind_are_told_apart(moves, game_file):
+    head = f"import decimal, enum, numpy\nFlags = enum.Flag('Flags', 'A B')\nMOVES = {moves}"
+    turn = """
+        def turn(self):
+            if self.seat == 0:
+                self.hand[0] = MOVES.index(self.choose(MOVES))
+            else:
+                self.win(int(MOVES.index(self.choose(MOVES)) == self.hand[0]))
+    """
+    assert solve(game_file(head, HEAD + turn), interpret=True).win[1].value == 1
+
+
+@pytest.mark.filterwarnings("ignore:No seat of")
+def test_a_public_roll_shows_its_die(game_file):
+    turn = """
+        def turn(self):
+            self.roll(2 * self.hand[1])
+            self.win(0 if self.choose([1, 2]) == self.hand[1] else 1)
+    """
+    assert solve(hidden(game_file, turn), interpret=True).win[0].value == 1
+
+
 def test_a_secret_that_leaks_gets_a_warning(game_file):
     turn = """
         def turn(self):

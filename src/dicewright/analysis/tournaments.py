@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 from dicewright import catalog
 from dicewright.analysis.matches import Match, Referee
+from dicewright.bot_files import TrainedBot
 from dicewright.catalog import GameLike, StrategyLike
 from dicewright.engine.outside import Surroundings
 from dicewright.errors import InputError
@@ -82,12 +83,11 @@ def tournament(
     """
     plan, runner = Plan.of(game, settings | {"strategy": None}), Runner(progress)
     require_choices(plan)
-    marked = _bots(plan, exploit)
-    named = _bots(plan, settings.get("strategy"))
-    bots = named or [*(each.bot({}) for each in plan.game._dw_schema.strategies.values())]
-    bots = list(
-        {bot.name: bot for bot in [*[STRONG.bot({})] * (not named), *bots, *marked]}.values()
-    )
+    entrants = _Entrants(plan)
+    named = entrants.enter(settings.get("strategy"))
+    if not named:
+        entrants.enter(list(dict.fromkeys([STRONG.name, *plan.game._dw_schema.strategies])))
+    marked, bots = entrants.enter(exploit), entrants.bots
     if len(bots) > MOST_STRATEGIES:
         raise InputError(f"A tournament takes up to {MOST_STRATEGIES} strategies. Name fewer.")
     if len(bots) == 1 and plan.game.players > 1 and not marked:
@@ -147,15 +147,28 @@ def summarise(
     }
 
 
-def _bots(plan: Plan, given: Several) -> list[Bot]:
-    """Different bots of one name, such as two lambdas, get a number each."""
-    found: dict[str, Bot] = {}
-    for each in catalog.listed(given):
-        bot = catalog.bot_named(plan.game, each)
-        if bot.name in found and not isinstance(each, str):
-            bot = replace(bot, name=f"{bot.name} ({len(found) + 1})")
-        found[bot.name] = bot
-    return list(found.values())
+class _Entrants:
+    """Each bot once. Different ones of one name, such as two lambdas, get a number each."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._game = plan.game
+        self._bots: dict[object, Bot] = {}
+
+    @property
+    def bots(self) -> list[Bot]:
+        """In the order in which they were entered."""
+        return list(self._bots.values())
+
+    def enter(self, given: Several) -> list[Bot]:
+        """Returns these, as they are known here."""
+        entered = {}
+        for each in catalog.listed(given):
+            bot = catalog.bot_named(self._game, each)
+            key = bot.name, each if isinstance(each, TrainedBot) else bot.pick.func
+            if key not in self._bots and any(bot.name == other.name for other in self.bots):
+                bot = replace(bot, name=f"{bot.name} ({len(self._bots) + 1})")
+            entered[key] = self._bots.setdefault(key, bot)
+        return list(entered.values())
 
 
 def _effort(bot: Bot) -> float:
@@ -179,5 +192,5 @@ def _challenge(runner: Runner, referee: Referee, plan: Plan, bot: Bot) -> Challe
     below = math.hypot(win.value - win.low, own.high - own.value)
     above = math.hypot(win.high - win.value, own.value - own.low)
     gain = win.value - own.value
-    bound = Figure(2 * gain, 2 * (gain - below), 2 * (gain + above))
+    bound = Figure(*(2 * max(0.0, each) for each in (gain, gain - below, gain + above)))
     return Challenge(bot.name, effort, seed, win, own, bound)

@@ -167,7 +167,7 @@ class _Home:
         if not isinstance(out, str | os.PathLike | None):
             raise InputError(f"out must be the name of a file, not {out!r}.")
         self._out = None if out is None else Path(out)
-        self._draft = None if out is None else Path(f"{self._out}.unfinished")
+        self._draft = None if out is None else Path(f"{self._out}{bot_files.DRAFT_SUFFIX}")
         for path in filter(None, (self._out, self._draft)):
             bot_files.require_replaceable(path)
 

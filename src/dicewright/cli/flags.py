@@ -86,7 +86,8 @@ class Hinting(TyperCommand):
             is_flag = flag and not get_close_matches(flag, meant or (), cutoff=_A_SLIP)
             if is_flag or ("extra argument" in message and "=" in message):
                 name = getattr(error, "option_name", "OPTION").lstrip("-")
-                error.message = (  # type: ignore[attr-defined]
-                    f"{message}. A game's own option follows its name: GAME:{name}=VALUE"
-                )
+                hint = f"A game's own option follows its name: GAME:{name}=VALUE"
+                if name == "effort":
+                    hint = "It is an option of a strategy: --strategy strong:effort=0.1"
+                error.message = f"{message}. {hint}"  # type: ignore[attr-defined]
             raise

@@ -52,6 +52,7 @@ class Terminal(Progress):
         self._task = self._bar.add_task("", total=None)
         self._stage: tuple[str, bool] | None = None
         self._started = self._next_look = time.monotonic()
+        self._is_training_strong = False
         self._warned: set[str] = set()
 
     def compiling(self, label: str) -> None:
@@ -80,6 +81,7 @@ class Terminal(Progress):
             )
 
     def training(self, label: str, done: float) -> None:
+        self._is_training_strong = label.startswith("strong")
         self._show(f"Training {label}", done, label)
 
     def _show(self, description: str, done: float | None, kind: str = "") -> None:
@@ -164,7 +166,8 @@ class Terminal(Progress):
             self.report_error(error)
             raise typer.Exit(REFUSED) from None
         except KeyboardInterrupt:
-            self._err.print("Stopped before there was anything to show.")
+            kept = " What strong has learnt so far is kept." * self._is_training_strong
+            self._err.print(f"Stopped before there was anything to show.{kept}")
             self.leave_interrupted()
 
     def leave_interrupted(self) -> NoReturn:

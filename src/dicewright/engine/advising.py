@@ -1,7 +1,7 @@
 """The moves of bots that need more than the game itself: learned ones, and mixed equilibria."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,8 +13,8 @@ from dicewright.engine.network import FULL_WEIGHT, MOST_MOVES, Brain, Network, W
 from dicewright.engine.senses import SITUATION, Senses
 from dicewright.engine.stream import fold
 from dicewright.engine.witness import Witness
-from dicewright.errors import RuleError
-from dicewright.rules.die import FaceCounts
+from dicewright.errors import Location, RuleError
+from dicewright.rules.die import AnyDie, FaceCounts
 from dicewright.rules.game import Game, no_legal_move
 from dicewright.rules.hooks import SHORTLIST, VIEW
 from dicewright.rules.moves import Moves
@@ -76,6 +76,7 @@ class Adviser(Onlooker):
             "q", [0] * MOST_MOVES
         )  # where the moves weighed are among those offered
         self.moves_tried = self.rows_read = self.hooks_called = 0  # measures of work
+        self.has_shortlisted = False
 
     def kind(self) -> object:
         """Advisers of one kind differ only in data."""
@@ -117,7 +118,7 @@ class Adviser(Onlooker):
         self.senses.begin()
         if self.view is not None and uses_hooks:
             self.hooks_called += 1
-            for place, value in enumerate(self.view(game)):
+            for place, value in enumerate(_listed(self.view, game)):
                 self.senses.add(fold(_VIEW, place), value)
             self.senses.add_token(fold(_VIEW, self.senses.situation), SITUATION, 1.0)
         elif self.diary is not None:
@@ -127,8 +128,9 @@ class Adviser(Onlooker):
         self.network.perceive(self.senses, salt)
         if self.shortlist is not None and uses_hooks:
             self.hooks_called += 1
-            for slot, move in enumerate(self.shortlist(game)):
+            for slot, move in enumerate(_listed(self.shortlist, game)):
                 self._offer(moves._place(move), fold(_SLOT, slot), 0)
+            self.has_shortlisted |= self.network.moves > 0
         if self.network.moves == 0:
             self._offer_all(game, moves)
         self.rows_read += self.senses.count + self.network.moves
@@ -186,11 +188,11 @@ class Adviser(Onlooker):
         if self.diary is not None:
             self.diary.before_turn(game)
 
-    def saw_roll(self, game: Game, face: object, seen_by: int | None) -> None:
+    def saw_roll(self, game: Game, die: AnyDie, face: object, seen_by: int | None) -> None:
         if self.witness is not None:
-            self.witness.saw_roll(game, face, seen_by)
+            self.witness.saw_roll(game, die, face, seen_by)
         if self.diary is not None:
-            self.diary.saw_roll(game, face, seen_by)
+            self.diary.saw_roll(game, die, face, seen_by)
 
     def saw_counts(self, game: Game, counts: FaceCounts[Any], seen_by: int | None) -> None:
         if self.witness is not None:
@@ -211,6 +213,17 @@ class Adviser(Onlooker):
             self.witness.saw_move(game, move)
         if self.diary is not None:
             self.diary.saw_move(game, move)
+
+
+def _listed(hook: Callable[[Game], Any], game: Game) -> Any:
+    answer = hook(game)
+    if not isinstance(answer, (list, tuple, range)):
+        place = Location(hook.__code__.co_filename, hook.__code__.co_firstlineno)
+        raise RuleError(
+            f"The hook {hook.__name__} ({place}) returned {answer!r}. Return a tuple or a list, "
+            "even of one item."
+        )
+    return answer
 
 
 def _require_few(moves: int) -> None:

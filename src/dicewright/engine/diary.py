@@ -8,7 +8,7 @@ from dicewright.engine.items import visit_items
 from dicewright.engine.primitives import wrap_add
 from dicewright.engine.senses import PART, SITUATION, Senses
 from dicewright.engine.stream import fold
-from dicewright.rules.die import FaceCounts
+from dicewright.rules.die import AnyDie, FaceCounts
 from dicewright.rules.game import NOBODY, Game
 from dicewright.rules.onlooker import Onlooker
 
@@ -42,7 +42,7 @@ class Diary(Onlooker):
     def before_turn(self, game: Game) -> None:
         self.notes = self.events = self.story = 0
 
-    def saw_roll(self, game: Game, face: object, seen_by: int | None) -> None:
+    def saw_roll(self, game: Game, die: AnyDie, face: object, seen_by: int | None) -> None:
         if seen_by is None or seen_by == game._dw_seat:
             if isinstance(face, int):
                 self._note(_ROLL, int(face))

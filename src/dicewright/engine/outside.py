@@ -6,7 +6,6 @@ Bytecode, because it is there even without source, and covers lines that play se
 import dis
 import inspect
 import itertools
-import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
@@ -71,7 +70,7 @@ class Surroundings:
             self._visit(wrapped)
 
     def _read_class(self, cls: type) -> None:
-        if cls in Game.__mro__ or not (issubclass(cls, Game) or _has_designers_code(cls)):
+        if cls in Game.__mro__ or not (issubclass(cls, Game) or frames.is_designers_class(cls)):
             return
         self._reached[cls.__name__] = cls, None
         for name, member in vars(cls).items():
@@ -168,13 +167,6 @@ class Surroundings:
             yield Fault(message, location)
 
 
-def _has_designers_code(cls: type) -> bool:
-    file = getattr(inspect.getmodule(cls), "__file__", None)
-    if file is None:  # built in, or from a notebook or a file beside a game's
-        return cls.__module__ not in sys.stdlib_module_names
-    return frames.is_designers(file)
-
-
 def _uses(function: FunctionType, code: CodeType) -> Iterator[_Use]:
     for instruction in dis.get_instructions(code):
         line = instruction.positions and instruction.positions.lineno
@@ -204,7 +196,7 @@ def _picture(obj: Any, depth: int = 0) -> Hashable:
     if inspect.isclass(obj) and (depth or issubclass(obj, Enum)):
         return None
     is_own = inspect.isclass(obj) or isinstance(obj, SimpleNamespace | FunctionType)
-    if not is_own and not _has_designers_code(type(obj)):
+    if not is_own and not frames.is_designers_class(type(obj)):
         return None  # a logger, say, whose caches are its own affair
     attributes = getattr(obj, "__dict__", {})
     return tuple(

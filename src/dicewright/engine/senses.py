@@ -5,6 +5,7 @@ is learnt of 40 carries over to 41, and no range need be known. Anything else ha
 Saved bots know their tokens by these keys, so a change here needs a new version of their format.
 """
 
+import math
 from array import array
 from enum import Enum
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from dicewright.engine.digests import digest, digest_text
 from dicewright.engine.primitives import is_compiled, wrap_add, wrap_multiply
 from dicewright.engine.stream import GAMMA, fold
+from dicewright.errors import RuleError
 from dicewright.rules.driver import Stateful
 
 CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
@@ -61,6 +63,8 @@ class Senses(Stateful):
                 self.situation = wrap_add(self.situation, key := fold(name ^ _EXACT, int(value)))
                 self._add_whole(name, key, int(value))
         elif isinstance(value, float):
+            if not is_compiled() and math.isnan(value):  # which compiled code never holds
+                raise RuleError("A learned bot was shown NaN, by a field or a @bot_view. Avoid it.")
             self.situation = wrap_add(self.situation, fold(name, digest(value + 0.0)))
             self._add_size(name, value * _MARKS_A_UNIT)
         else:

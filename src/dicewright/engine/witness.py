@@ -12,7 +12,7 @@ from dicewright.engine.digests import digest
 from dicewright.engine.items import visit_items
 from dicewright.engine.primitives import wrap_add
 from dicewright.engine.stream import fold
-from dicewright.rules.die import FaceCounts
+from dicewright.rules.die import AnyDie, FaceCounts
 from dicewright.rules.game import Game
 from dicewright.rules.onlooker import Onlooker
 
@@ -60,11 +60,11 @@ class Witness(Onlooker):
         self._open_turn()
         self.before_choice(game)
 
-    def saw_roll(self, game: Game, face: object, seen_by: int | None) -> None:
-        self._note(fold(_ROLL, digest(face)), seen_by)
+    def saw_roll(self, game: Game, die: AnyDie, face: object, seen_by: int | None) -> None:
+        self._note(fold(_ROLL ^ digest(die), digest(face)), seen_by)
 
     def saw_counts(self, game: Game, counts: FaceCounts[Any], seen_by: int | None) -> None:
-        handful = _COUNTS
+        handful = _COUNTS ^ digest(counts._die)
         for face in counts:
             handful = wrap_add(handful, fold(digest(face), counts[face]))
         self._note(handful, seen_by)

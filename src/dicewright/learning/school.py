@@ -9,6 +9,7 @@ from dicewright import catalog
 from dicewright.bot_files import TrainedBot
 from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.outside import Surroundings
+from dicewright.errors import InterpretedWarning
 from dicewright.identity import Identity
 from dicewright.learning import courses, shelf
 from dicewright.learning.trainer import Trainer, blank_bot
@@ -49,8 +50,17 @@ class School:
 
     def bot_for(self, game: Game, bot: Bot, threads: int) -> TrainedBot:
         """Raises RuleError."""
-        if isinstance(bot.saved, TrainedBot):
-            return bot.saved
+        found = bot.saved if isinstance(bot.saved, TrainedBot) else self._strong(game, bot, threads)
+        if found.schooling.is_stunted:
+            warnings.warn(
+                f"The bot {bot.name} may be weak: {catalog.label(game)} does not all compile, so "
+                "it was trained on few games. `dicewright check` says what to change.",
+                InterpretedWarning,
+                stacklevel=2,
+            )
+        return found
+
+    def _strong(self, game: Game, bot: Bot, threads: int) -> TrainedBot:
         if bot.pick.keywords["hooks"]:
             warn_of_old_shortlist(game)
         place = self._place(game, _settings(game, bot))
@@ -71,7 +81,7 @@ class School:
         trainer = Trainer(game, begun or blank_bot(game, seed, hooks=hooks), effort, None)
         if trainer.done < 1:
             trainer.compile(self._compiler)
-        label = f"{bot.name} for {catalog.label(game)}"
+        label = f"{bot.strategy.name} for {catalog.label(game)}"
         if len(self._expected) > 1 and place in self._expected:
             number = 1 + sum(each in self._at_hand for each in self._expected)
             label += f" ({number} of {len(self._expected)})"

@@ -15,7 +15,7 @@ from dicewright.identity import Identity
 
 MOST_BOTS = 1_000
 _PACKAGE = Path(bot_files.__file__).parent
-_WHAT_TRAINS = ("learning/*.py", "engine/*.py", "games/*.py", "rules/*.py")
+_WHAT_TRAINS = ("learning/*.py", "engine/**/*.py", "games/*.py", "rules/*.py")
 
 
 def place(identity: Identity, settings: object) -> Path:

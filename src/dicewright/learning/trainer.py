@@ -1,6 +1,7 @@
 """One course of training, step by step."""
 
 import math
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -149,9 +150,8 @@ class Trainer:
         except (Exception, SystemExit) as error:
             place = "".join(f"{line}: " for line in frames.rules_frames(error)[-1:])
             raise RuleError(
-                f"{place}{describe(error)}\nThat happened while a bot was learning {label}, which "
-                "tries moves that other bots never make. `dicewright check` may find a game to "
-                "replay."
+                f"{place}{describe(error)}\nThat happened while a bot was learning {label}. "
+                "`dicewright check` may find a game to replay."
             ) from error
         refuse(self._surroundings.changes())
         if problem is None:
@@ -172,6 +172,8 @@ class Trainer:
             optimiser.climb(MEAN, gradients, 1 / (choices or 1), rate)
             optimiser.averaged += 1
         optimiser.admit(missed, was.seed, was.steps)
+        if self._steps == _IDLE_STEPS and choices:
+            _warn_of_idle_shortlist(pupils)
         unit = was.unit
         if pupils[0].aim is not None and surprise and not was.surprise:
             unit, surprise = surprise, 1.0  # an aim may be of any size
@@ -181,6 +183,20 @@ class Trainer:
             steps=was.steps + 1,
             games=was.games + sum(lane.games for lane in self._lanes),
             choices=was.choices + choices,
+            is_stunted=was.is_stunted
+            or self._cost > 1
+            or (bool(self._machines) and not self.compiled),
             unit=unit,
             surprise=surprise or was.surprise,
+        )
+
+
+def _warn_of_idle_shortlist(pupils: list[Pupil]) -> None:
+    shortlist = pupils[0].shortlist if pupils[0].own_hooks else None
+    if shortlist and not any(pupil.has_shortlisted for pupil in pupils):
+        warnings.warn(
+            f"The shortlist {shortlist.__name__} has yet to name a move that is on offer, so the "
+            "bot chooses among all of them. See that it spells them as `choose` does.",
+            UserWarning,
+            stacklevel=2,
         )

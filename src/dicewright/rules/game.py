@@ -105,7 +105,7 @@ class Game(Stateful):
         rolled = _checked_die(self, die, seen_by)
         face = rolled._face(self._dw_driver.roll(self, rolled, seen_by))
         if self._dw_onlooker is not None and self._dw_role == RULES:
-            self._dw_onlooker.saw_roll(self, face, seen_by)
+            self._dw_onlooker.saw_roll(self, rolled, face, seen_by)
         return face
 
     @overload
@@ -209,6 +209,7 @@ class Game(Stateful):
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
+        frames.adopt(cls)
         cls._dw_schema = Schema(cls, Game)
 
     def __init__(self, **options: object) -> None:

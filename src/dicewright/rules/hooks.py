@@ -96,7 +96,7 @@ def _marked(method: H, hook: str, parameters: list[str]) -> H:
     except (TypeError, AttributeError):
         name = getattr(method, "__name__", "name")
         raise DefinitionError(
-            f"@{hook} goes, with no brackets, on a method of the game: "
+            f"Write @{hook} alone on a line, above a method of the game with these parameters: "
             f"def {name}({', '.join(parameters)})."
         ) from None
     return method

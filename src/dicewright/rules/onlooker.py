@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dicewright.rules.die import FaceCounts
+from dicewright.rules.die import AnyDie, FaceCounts
 from dicewright.rules.driver import Stateful
 
 
@@ -15,7 +15,7 @@ class Onlooker(Stateful):
     def before_turn(self, game: Any) -> None:
         """A turn is about to be played."""
 
-    def saw_roll(self, game: Any, face: object, seen_by: int | None) -> None:
+    def saw_roll(self, game: Any, die: AnyDie, face: object, seen_by: int | None) -> None:
         """One die was rolled."""
 
     def saw_counts(self, game: Any, counts: FaceCounts[Any], seen_by: int | None) -> None:

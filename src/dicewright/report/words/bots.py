@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dicewright.analysis import patterns
 from dicewright.analysis.comparison import Comparison
 from dicewright.analysis.feedback import Analysis
-from dicewright.analysis.levels import Level
+from dicewright.analysis.levels import Level, Skill
 from dicewright.analysis.matches import Match
 from dicewright.analysis.tournaments import Challenge, Tournament
 from dicewright.analysis.training import Training
@@ -18,7 +18,7 @@ _NUMBERS = ("", "", "two ", "three ", "four ", "five ")
 
 def of_tournament(result: Tournament) -> list[str]:
     """Which strategy is best, and how far each can be exploited."""
-    words = [*_ranking(result), *(_challenge(result, each) for each in result.challenges)]
+    words = [*_ranking(result), *(_challenge(each) for each in result.challenges)]
     return [*words, *_cut_off(result)]
 
 
@@ -27,17 +27,29 @@ def _ranking(result: Tournament) -> Iterator[str]:
         return
     best, *others = result.standings
     own = [each for each in result.matches if each.strategy == best.strategy]
+    back = {m.strategy: m.win for m in result.matches if m.against == best.strategy}
+    level = [
+        m.against
+        for m in own
+        if m.against in back and patterns.direction(back[m.against], m.win) <= 0
+    ]
     if others and patterns.direction(others[0].win, best.win) <= 0:
         yield (
             f"These games cannot tell {best.strategy} from {others[0].strategy} at {result.label}; "
             "more (--games) will narrow it down."
         )
-        yield f"{best.strategy} wins {_record(result, own)}."
+        yield f"{best.strategy} wins {_record(own)}."
+    elif level:
+        yield (
+            f"{best.strategy} wins most games of {result.label} in all, but does not clearly beat "
+            f"{listed(level)}."
+        )
+        yield f"It wins {_record(own)}."
     else:
-        yield f"{best.strategy} plays {result.label} best: it wins {_record(result, own)}."
+        yield f"{best.strategy} plays {result.label} best: it wins {_record(own)}."
 
 
-def _record(result: Tournament, matches: Sequence[Match]) -> str:
+def _record(matches: Sequence[Match]) -> str:
     seats = len(matches[0].win_by_seat)
     if seats == 1:
         return f"{percentage(matches[0].win.value)} of games"
@@ -47,7 +59,7 @@ def _record(result: Tournament, matches: Sequence[Match]) -> str:
     return listed(shares) + f", where an equal share is {percentage(1 / seats)}" * (seats > 2)
 
 
-def _challenge(result: Tournament, challenge: Challenge) -> str:
+def _challenge(challenge: Challenge) -> str:
     bound = challenge.exploitability_lower_bound
     found = (
         f"A fresh opponent trained against {challenge.strategy} wins "
@@ -55,10 +67,10 @@ def _challenge(result: Tournament, challenge: Challenge) -> str:
         f"{percentage(challenge.own_share.value)}."
     )
     if bound.low <= 0:
-        return f"{found} It found no weakness, so the lower bound on exploitability is only 0."
+        return f"{found} It found no clear weakness, but that is only a lower bound."
     return (
-        f"{found} That gives a lower bound on exploitability, {bound.low:.3f}: a better opponent "
-        "may do better."
+        f"{found} That gives a lower bound on exploitability, {bound.value:.3f} ± "
+        f"{bound.margin:.3f}: a better opponent may do better."
     )
 
 
@@ -85,7 +97,7 @@ def of_training(result: Training) -> list[str]:
         ]
     how = f"against {result.against}" if result.against else "by playing itself"
     words = [f"The bot has learnt {result.label} {how}, in {count(result.training_games, 'game')}."]
-    words += [f"It wins {_record(result, own)}."] if own else []
+    words += [f"It wins {_record(own)}."] if own else []
     if own and len(own[0].win_by_seat) == 1:
         alone = [
             f"{m.strategy} {percentage(m.win.value)}" for m in result.matches if m.strategy != name
@@ -93,10 +105,10 @@ def of_training(result: Training) -> list[str]:
         words += [f"For comparison: {listed(alone)}."] * bool(alone)
     for each in own:
         if each.against and each.win.high < 0.9 / len(each.win_by_seat):
-            words.append(
-                f"So it is weaker than {each.against}. More --effort may mend that, and so may the "
-                "hooks @bot_view, @bot_shortlist and @bot_aim."
-            )
+            cure = "the hooks @bot_view, @bot_shortlist and @bot_aim may help"
+            if result.hooks:
+                cure = f"its {listed(result.hooks)} may mislead it: compare with --no-hooks"
+            words.append(f"So it is weaker than {each.against}. Try more --effort; or {cure}.")
     return [*words, *_cut_off(result)]
 
 
@@ -124,11 +136,25 @@ def of_method(result: Tournament) -> Iterator[str]:
 
 def of_skill(result: Analysis) -> Iterator[str]:
     """Whether the verdict holds however well the seats play, and whichever training they had."""
-    if (skill := result.skill) is None or all(level.gain is None for level in skill.levels):
+    if (skill := result.skill) is None:
         return
     if not result.had_choices:
         yield f"No seat of {result.label} had a choice, so skill plays no part."
         return
+    if any(level.gain for level in skill.levels):
+        yield from _feedback_by_level(result, skill)
+    fair, unfair = (
+        list(dict.fromkeys(level.strategy for level in skill.levels if level.fairness == word))
+        for word in ("fair", "unfair")
+    )
+    if fair and unfair:
+        yield (
+            f"Whether the seats of {result.label} are fair depends on who plays: they are with "
+            f"{listed(fair)}, and not with {listed(unfair)}."
+        )
+
+
+def _feedback_by_level(result: Analysis, skill: Skill) -> Iterator[str]:
     *weak, first, second = skill.levels
     shown = list({level.strategy: level for level in (*weak, first)}.values())
     verdicts = listed([_verdict(level) for level in shown])
@@ -170,4 +196,8 @@ def of_changes_by_level(comparison: Comparison) -> Iterator[str]:
         elif all(signs.values()) and (first.had_choices or other.had_choices):
             yield f"{other.label} {moves} the gain at every level of skill."
         elif (lower or higher) and not all(signs.values()):
-            yield f"{other.label} clearly {moves} the gain only with {listed(lower or higher)}."
+            unclear = listed([name for name, sign in signs.items() if not sign])
+            yield (
+                f"{other.label} {moves} the gain with {listed(lower or higher)}, but not clearly "
+                f"with {unclear}."
+            )

@@ -14,6 +14,7 @@ from dicewright.engine.enumerating import MOST_QUESTIONS, Enumerator
 from dicewright.engine.primitives import scale, wrap_add
 from dicewright.engine.states import BEFORE_SETUP, CLOCK, SEAT
 from dicewright.engine.stream import fold
+from dicewright.errors import RuleError
 from dicewright.rules.driver import Stateful
 from dicewright.rules.game import NOBODY, Game, fresh_copy, no_legal_move
 from dicewright.rules.moves import Moves
@@ -46,9 +47,16 @@ class Scout(Enumerator):
         legal = moves._distinct()
         if not legal:
             raise no_legal_move(game)
-        answer, signature = self._ask(len(legal)), 0
+        answer = self._ask(len(legal))
+        chosen, signature, alike = digest(legal[answer]), 0, 0
         for move in legal:
-            signature = wrap_add(signature, digest(move))
+            signature = wrap_add(signature, bits := digest(move))
+            alike += bits == chosen
+        if alike > 1:
+            raise RuleError(
+                "Two of these moves hold nothing that tells them apart. Make them ints, enums, "
+                "strings or named tuples."
+            )
         at, seat = STEP_WORDS * self.stepped, game._dw_seat
         self.stepped += 1
         self.steps[at + SIDE] = int(seat != self.first_open)
@@ -56,7 +64,7 @@ class Scout(Enumerator):
         self.steps[at + OTHERS_NEWS] = self.witness.news(self.first_open + self.last_open - seat)
         self.steps[at + STEP_REVEALS] = int(self.witness.has_revealed)
         self.steps[at + MOVES], self.steps[at + SIGNATURE] = len(legal), signature
-        self.steps[at + ANSWER], self.steps[at + MOVE] = answer, digest(legal[answer])
+        self.steps[at + ANSWER], self.steps[at + MOVE] = answer, chosen
         return legal[answer]
 
 
