@@ -9,7 +9,7 @@ from measure import Measured, Scored, ratios
 from peers import open_spiel_duel
 
 DUEL, SOUGHT = "liars-dice:duel", 1e-3
-GAMES, SEEDS = 100_000, (1, 2, 3)
+GAMES, SEEDS = 50_000, (1, 2)
 HEADS_UP = "liars-dice:players=2", "liars-dice:house,players=2"
 
 

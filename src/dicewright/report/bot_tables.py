@@ -56,20 +56,17 @@ def of_skill(
     for number, run in enumerate(runs):
         if run.skill is None:
             return
-        rows: dict[str, Row] = {}
+        rows: dict[str, Row] = {"": [run.label, "", "", ""]} if len(runs) > 1 else {}
         for place, level in enumerate(run.skill.levels):
-            change = differences[place][number - 1].gain if number else None
-            rows[level.strategy] = [
-                *[run.label * (place == 0 or level.strategy == "random")] * (len(runs) > 1),
-                level.strategy,
-                Entry(level.verdict or "-", tone=level.verdict or ""),
-                estimate(level.gain, signed=True),
-                *([estimate(change, signed=True) if number else ""] if len(runs) > 1 else []),
-                estimate(level.turns),
-                *[estimate(level.seat_bias, percent=True)] * (len(runs) == 1),
-            ]
+            more: Row = [estimate(level.turns), estimate(level.seat_bias, percent=True)]
+            if len(runs) > 1:
+                more = [
+                    estimate(differences[place][number - 1].gain, signed=True) if number else ""
+                ]
+            name, verdict = "with " * (len(runs) > 1) + level.strategy, level.verdict or ""
+            gain = estimate(level.gain, signed=True)
+            rows[name] = [name, Entry(verdict or "-", tone=verdict), gain, *more]
         groups.append(list(rows.values()))
     heading = ["Played by", "Feedback", NAMES["gain"], NAMES["turns"], NAMES["seat_bias"]]
-    if len(runs) > 1:
-        heading = ["", *heading[:3], "Change in gain", NAMES["turns"]]
-    yield Table("At each level of skill", heading, groups, keys=1 + (len(runs) > 1))
+    heading = ["", *heading[1:3], "Change in gain"] if len(runs) > 1 else heading
+    yield Table("At each level of skill", heading, groups)

@@ -124,7 +124,8 @@ class _Fitted:
             )
         for group in self._groups:
             for row in group:
-                if any(row[column] for column in columns[self._table.keys :]):
+                is_heading = not any(row[self._table.keys :])
+                if is_heading or any(row[column] for column in columns[self._table.keys :]):
                     drawn.add_row(*(row[column] for column in columns))
             drawn.add_section()
         return drawn

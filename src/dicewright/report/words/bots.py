@@ -166,6 +166,8 @@ def _feedback_by_level(result: Analysis, skill: Skill) -> Iterator[str]:
         yield f"The verdict on {result.label} is {verdicts}."
     if skill.depends_on_seed:
         yield f"It also depends on the training seed: it is {_verdict(second)}."
+    elif second.verdict != first.verdict:
+        yield f"It is near a boundary: after another training it is {_verdict(second)}."
     elif skill.seeds_differ and second.gain:
         yield (
             f"Its gain depends on the training seed more than the intervals allow for: it is "
