@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 
 from dicewright import Figure, Tournament, solve, tournament, train
-from measure import Measured, Scored, ratios
+from measure import Measured, Scored
 from peers import open_spiel_duel
 
 DUEL, SOUGHT = "liars-dice:duel", 1e-3
@@ -15,23 +15,20 @@ HEADS_UP = "liars-dice:players=2", "liars-dice:house,players=2"
 
 def _duel() -> Iterator[Measured | str]:
     solve(DUEL, tolerance=SOUGHT)  # which compiles
-    taken: list[float] = []
-
-    def ours() -> float:
-        times = []
-        for _ in range(5):
-            started = time.perf_counter()
-            assert solve(DUEL, tolerance=SOUGHT).exploitability <= SOUGHT
-            times.append(time.perf_counter() - started)
-        return statistics.median(times)
-
-    def theirs() -> float:
-        taken.append(open_spiel_duel.seconds_to_reach(SOUGHT))
-        return taken[-1]
-
-    samples, seconds = ratios(ours, theirs, 3)
-    note = f"{seconds:.2f} s against {statistics.median(taken):.0f} s"
-    yield Measured("the duel to 1e-3, against OpenSpiel's CFR+", samples, "x", 50, note=note)
+    iterations = open_spiel_duel.iterations_to_reach(SOUGHT)
+    theirs, solving, calls = list[float](), list[float](), list[float]()
+    for _ in range(3):
+        theirs.append(open_spiel_duel.seconds_for(iterations))
+        started = time.perf_counter()
+        results = [solve(DUEL, tolerance=SOUGHT) for _ in range(5)]
+        calls.append((time.perf_counter() - started) / len(results))
+        solving.append(statistics.mean(each.seconds for each in results))
+        assert all(each.exploitability <= SOUGHT for each in results)
+    rows = {"the duel to 1e-3, against CFR+": (solving, 50), "the whole call": (calls, None)}
+    for name, (ours, target) in rows.items():
+        note = f"{statistics.median(ours):.2f} s against {statistics.median(theirs):.0f} s"
+        samples = [peer / own for peer, own in zip(theirs, ours, strict=True)]
+        yield Measured(name, samples, "x", target, note=f"{note} for {iterations} iterations")
     result = solve(DUEL)
     confirmed = open_spiel_duel.exploitability(result.policy().situations())
     assert abs(confirmed - result.exploitability) < 1e-9, (confirmed, result.exploitability)
@@ -62,6 +59,10 @@ def _against_best_replies(game: str, **settings: object) -> Figure:
 def measure() -> Iterator[Measured | Scored | str]:
     """Every figure of equilibria and of learning."""
     yield from _duel()
+    yield from _strength()
+
+
+def _strength() -> Iterator[Scored]:
     for seed in SEEDS:
         for game in HEADS_UP:
             yield from _against_cautious(game, 0.67, seed, exploit=True)

@@ -1,5 +1,6 @@
 """OpenSpiel's `liars_dice`, which is the duel: its C++ CFR+, and its judgement of a strategy."""
 
+import itertools
 import re
 import time
 from collections.abc import Iterable
@@ -11,18 +12,25 @@ _CHECK_EVERY = 10
 _SIDES = 6
 
 
-def seconds_to_reach(sought: float) -> float:
-    """Building the solver and iterating are timed. Checking the exploitability is not."""
-    game, started = pyspiel.load_game("liars_dice"), time.perf_counter()
+def iterations_to_reach(sought: float) -> int:
+    """To the nearest ten above."""
+    game = pyspiel.load_game("liars_dice")
     solver = pyspiel.CFRPlusSolver(game)
-    seconds = time.perf_counter() - started
-    while True:
-        started = time.perf_counter()
+    for done in itertools.count(_CHECK_EVERY, _CHECK_EVERY):
         for _ in range(_CHECK_EVERY):
             solver.evaluate_and_update_policy()
-        seconds += time.perf_counter() - started
         if pyspiel.exploitability(game, solver.average_policy()) <= sought:
-            return seconds
+            return done
+    raise AssertionError
+
+
+def seconds_for(iterations: int) -> float:
+    """Building the solver and iterating, with no check of the exploitability."""
+    game, started = pyspiel.load_game("liars_dice"), time.perf_counter()
+    solver = pyspiel.CFRPlusSolver(game)
+    for _ in range(iterations):
+        solver.evaluate_and_update_policy()
+    return time.perf_counter() - started
 
 
 def exploitability(situations: Iterable[Any]) -> float:
@@ -38,7 +46,7 @@ def exploitability(situations: Iterable[Any]) -> float:
         moves = sorted((_action(move.move), move.chance) for move in each.moves)
         assert (state.current_player(), state.legal_actions()) == (each.seat, [a for a, _ in moves])
         table[state.information_state_string()] = moves
-    assert table.keys() == pyspiel.GetUniformPolicy(game).policy_table().keys()
+    assert table.keys() == pyspiel.UniformRandomPolicy(game).policy_table().keys()
     return pyspiel.exploitability(game, pyspiel.TabularPolicy(table))
 
 
