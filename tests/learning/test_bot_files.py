@@ -44,8 +44,8 @@ A_BOT = """
     ("game", "file", "chance"),
     [
         (PIG, "pig-v1.bot", 0.4593802922),
-        ("liars-dice:duel,sides=3", "liars-dice-v1.bot", 0.6955192496),
-        (str(SAMPLES / "tell.py"), "tell-v1.bot.unfinished", 0.7727867235),
+        ("liars-dice:players=2,dice=3,sides=3,rounds=1", "liars-dice-v1.bot", 0.7807740370),
+        (str(SAMPLES / "tell.py"), "tell-v1.bot.unfinished", 0.7759182518),
     ],
 )
 def test_frozen_samples_open_and_play_as_they_did(game, file, chance):

@@ -71,7 +71,7 @@ def test_a_seed_gives_one_bot_on_any_number_of_threads():
     assert one == three != encode(train(PIG, **BRIEF | {"seed": 4}).bot)
 
 
-@pytest.mark.parametrize("game", [Nerve(), "liars-dice:players=2,dice=2", "lcr:wild,players=3"])
+@pytest.mark.parametrize("game", [Nerve(), "liars-dice:players=2,dice=3", "lcr:wild,players=3"])
 def test_compiled_and_interpreted_training_and_play_agree(game):
     tiny = {"effort": 5e-5, "seed": 1, "games": 2}
     compiled, interpreted = (train(game, interpret=each, **tiny) for each in (False, True))

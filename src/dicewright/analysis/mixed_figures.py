@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from dicewright.analysis.solved_figures import PlayKind, lengths
-from dicewright.simulation import fairness, figures
+from dicewright.analysis.solved_figures import PlayKind, lengths, outcomes
+from dicewright.simulation import figures
 from dicewright.simulation.figures import Figure
 from dicewright.solving.hidden.balancing import Balance
 from dicewright.solving.hidden.plays import MixedPlay
@@ -23,19 +23,14 @@ def summarise(
     gains = dict(zip(tree.task.open_seats, [0.0] * 2 if proof else found.gains, strict=False))
     ended = np.zeros((tree.turns.max() + 1, len(found.chances)))
     np.add.at(ended, (tree.turns, tree.outcomes), tree.chances(found.plan))
-    *win, nobody, unfinished = map(figures.exactly, proof.chances) if proof else _chances(found)
+    chances = [*map(figures.exactly, proof.chances)] if proof else _chances(found)
     turns: Figure | None = _turns(ended[:, :-1].sum(axis=1), tree.slack)
     if proof and proof.turns is not None:
         turns = figures.exactly(proof.turns)
-    bias, errors = fairness.exact_seat_bias(win), [sum(gains.values())]
+    errors = [sum(gains.values())]
     errors += [sum(play.whole.gains)] if play.whole and play.whole is not found else []
     return {
-        "win": tuple(win),
-        "nobody": nobody,
-        "unfinished": unfinished,
-        "seat_bias": bias,
-        "fairness": fairness.verdict(bias),
-        "turns": turns,
+        **outcomes(chances, turns),
         **lengths(Timeline(ended, np.zeros(0), tree.slack, 0.0) if timed else None, len(seats)),
         "converged": max(errors) <= tolerance,
         "play": _kind(found),

@@ -31,10 +31,23 @@ def summarise(
         chances = _chances(play, forecast, max(known, default=0.0) if play.is_best else 0.0)
         is_bounded = forecast.turns and forecast.turns.error < math.inf
         turns = figures.bounded(*forecast.turns) if forecast.turns and is_bounded else None
-    *win, nobody, unfinished = chances
-    bias = fairness.exact_seat_bias(win)
+    *win, nobody, _ = chances
     errors = [*(each.margin for each in chances), *known, play.roughness_followed]
     errors += [turns.margin] if turns else [math.inf] * any(each.high for each in (*win, nobody))
+    return {
+        **outcomes(chances, turns),
+        **lengths(forecast.timeline, len(win)),
+        "converged": max(errors) <= tolerance,
+        "play": kind,
+        "exploitability": 2 * sum(known) / len(known) if len(known) == len(win) else None,
+        "could_gain": gains,
+    }
+
+
+def outcomes(chances: Sequence[Figure], turns: Figure | None) -> dict[str, Any]:
+    """The attributes of a Solution that say who wins, and how soon."""
+    *win, nobody, unfinished = chances
+    bias = fairness.exact_seat_bias(win)
     return {
         "win": tuple(win),
         "nobody": nobody,
@@ -42,11 +55,6 @@ def summarise(
         "seat_bias": bias,
         "fairness": fairness.verdict(bias),
         "turns": turns,
-        **lengths(forecast.timeline, len(win)),
-        "converged": max(errors) <= tolerance,
-        "play": kind,
-        "exploitability": 2 * sum(known) / len(known) if len(known) == len(win) else None,
-        "could_gain": gains,
     }
 
 

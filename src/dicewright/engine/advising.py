@@ -128,9 +128,10 @@ class Adviser(Onlooker):
         self.network.perceive(self.senses, salt)
         if self.shortlist is not None and uses_hooks:
             self.hooks_called += 1
-            for slot, move in enumerate(_listed(self.shortlist, game)):
+            listed = _listed(self.shortlist, game)
+            for slot, move in enumerate(listed):
                 self._offer(moves._place(move), fold(_SLOT, slot), 0)
-            self.has_shortlisted |= self.network.moves > 0
+            self.has_shortlisted |= self.network.moves > 0 or len(listed) == 0
         if self.network.moves == 0:
             self._offer_all(game, moves)
         self.rows_read += self.senses.count + self.network.moves

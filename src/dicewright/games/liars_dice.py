@@ -195,6 +195,8 @@ class LiarsDice(Game):
     @bot_shortlist
     def sensible_moves(self) -> list[Move]:
         """Challenge; make one of the two safest raises; or bluff, by a jump or on the same face."""
+        if self.is_tiny():
+            return []
         safest, second, _ = self.least_raises()
         jump, backing = (Bid(bid.quantity + 1, bid.face) for bid in (safest, self.bid))
         return [Call.LIAR, safest, second, jump, backing]
@@ -203,6 +205,10 @@ class LiarsDice(Game):
     def outlook(self) -> list[int]:
         """Who holds how many dice, and what is known of the standing bid and the safest raises."""
         me, (safest, second, boldest) = self.seat, self.least_raises()
+        if self.is_tiny():
+            table = [(me + step) % self.players for step in range(self.players)]
+            others = [n for seat in table for n in [self.held[seat], *self.named[seat]]]
+            return [*self.hand[me], *self.cup, *self.bid, *others]
         view = [
             self.held[me],
             self.hand[me][self.wild_face],
@@ -215,6 +221,10 @@ class LiarsDice(Game):
             view += [*self.signs_for(self.bid), self.held[bidder], self.named[bidder][face]]
             view.append(safest.face == face)
         return view
+
+    def is_tiny(self) -> bool:
+        """With so few dice a short list would give the hand away, and every bid can be weighed."""
+        return self.players * self.dice <= 4
 
     def signs_for(self, bid: Bid) -> tuple[int, int, int, int]:
         hand, named = self.hand[self.seat], self.named[self.seat]
