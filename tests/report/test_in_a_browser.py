@@ -38,7 +38,7 @@ def browser():
         (lambda: compare("lcr", "lcr:wild,chips=4", games=3000, seed=1), 8),
         (lambda: solve("pig:target=50"), 5),
         (lambda: solve("liars-dice:duel,sides=4"), 3),
-        (lambda: tournament("pig", strategy=["random", "hold-at"], games=999), 1),
+        (lambda: tournament("pig", strategy=["random", "hold-at", "hold-at:limit=9"]), 1),
     ],
     ids=["analyze", "compare", "solve", "secrets", "tournament"],
 )

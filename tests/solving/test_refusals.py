@@ -56,6 +56,8 @@ def test_a_large_table_points_to_simulate(monkeypatch):
     monkeypatch.setenv("DICEWRIGHT_MEMORY", "30 MiB")
     with pytest.raises(UnsolvableError, match=r"(?s)31 MB.* is held.*simulate lcr:players=12$"):
         solve("lcr:players=12")
+    with pytest.raises(UnsolvableError, match="dicewright train lcr:wild,players=12 --out"):
+        solve("lcr:wild,players=12")
     table = sweep("lcr", players=[3, 12], exact=True)
     assert [cell.values["players"] for cell in table.cells] == [3]
     assert "too large" in table.refused[0].reason

@@ -240,7 +240,8 @@ class _Search:
             place = failures.replay_path(self._task, self._turn)
             return refusals.wide_turn(self._task, place, self._turn.most_paths - 1)
         keys = store.all_keys()[store.root + 1 :]
-        return refusals.too_large(self._task, store.states, self._bench.memory, store.packing, keys)
+        size = store.states, self._bench.memory
+        return refusals.too_large(self._task, *size, store.packing, keys, store.choice_count > 0)
 
     def space(self) -> Space:
         """Hand over what was found."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from dicewright import catalog
 from dicewright.engine.buffers import Ints
+from dicewright.engine.outside import Surroundings
 from dicewright.engine.states import CLOCK, LOOSE
 from dicewright.errors import Location, UnsolvableError
 from dicewright.solving.failures import SPLIT_THE_TURN
@@ -20,9 +21,10 @@ _LARGE_NUMBER = 5_000
 _SMALLER = "smaller options, or raise the limit (solve's --memory, or DICEWRIGHT_MEMORY)."
 
 
-def estimate_instead(task: Task) -> str:
+def estimate_instead(task: Task, may_choose: bool = True) -> str:
     """The command that simulates the same game, or trains a bot in place of a solved one."""
-    needs_bot = any(bot.is_solved for bot in task.bots)
+    is_solved = any(bot.is_solved for bot in task.bots)
+    needs_bot = is_solved and may_choose and Surroundings(task.game, []).has_choices()
     if not catalog.has_name(task.game):
         if needs_bot:
             return f"For a strong bot instead: dicewright.train({task.game!r})"
@@ -30,10 +32,10 @@ def estimate_instead(task: Task) -> str:
     label = shlex.quote(catalog.label(task.game))
     if needs_bot:
         return (
-            f"For a strong bot instead: dicewright train {label} --out bot.json\n"
+            f"For a strong bot instead: dicewright train {label} --out my.bot\n"
             f"To estimate it with one: dicewright simulate {label} --strategy strong"
         )
-    names = [bot.name for bot in task.bots]
+    names = [] if is_solved else [bot.name for bot in task.bots]
     flags = [
         f" --strategy {shlex.quote(n)}" for n in (names[:1] if len(set(names)) == 1 else names)
     ]
@@ -67,7 +69,7 @@ def too_slow(task: Task) -> UnsolvableError:
 
 
 def too_large(
-    task: Task, states: int, memory: int, packing: Packing, keys: Ints
+    task: Task, states: int, memory: int, packing: Packing, keys: Ints, had_choices: bool
 ) -> UnsolvableError:
     """The states do not fit. `keys` are those found so far."""
     growth, is_counter = _growth(task, packing, keys)
@@ -79,7 +81,7 @@ def too_large(
         )
     return UnsolvableError(
         f"{catalog.label(task.game)} is too large to solve in {spell_memory(memory)}: it has more "
-        f"than {states:,} states. {growth} {repair}\n{estimate_instead(task)}"
+        f"than {states:,} states. {growth} {repair}\n{estimate_instead(task, had_choices)}"
     )
 
 
