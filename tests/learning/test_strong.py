@@ -172,7 +172,7 @@ def test_a_verdict_that_depends_on_the_training_seed_says_so():
 
 def test_a_comparison_gives_the_change_at_each_level(tmp_path):
     result = compare(
-        "pig:target=25", "pig:target=30", skill=True, strategy=WEAK, games=2000, seed=1
+        "pig:target=80", "pig:target=90", skill=True, strategy=WEAK, games=2000, seed=1
     )
     for level, (change,) in enumerate(result.differences_by_level):
         before, after = (each.skill.levels[level].gain.value for each in result.variants)
