@@ -10,6 +10,7 @@ from dicewright.engine.diary import Diary
 from dicewright.engine.digests import digest, digest_text
 from dicewright.engine.lookups import Lookup
 from dicewright.engine.network import FULL_WEIGHT, MOST_MOVES, Brain, Network, Weights, salt_of
+from dicewright.engine.policy import unmet_choice
 from dicewright.engine.senses import SITUATION, Senses
 from dicewright.engine.stream import fold
 from dicewright.engine.witness import Witness
@@ -153,10 +154,7 @@ class Adviser(Onlooker):
             network.odds[place] = max(0, self.mixture.find(knowledge ^ digest(move)))
             total += network.odds[place]
         if total == 0:
-            raise RuleError(
-                "Play reached a choice that solving the game never met. The rules must depend on "
-                "their fields and dice alone: `dicewright check` may say what else they use."
-            )
+            raise unmet_choice()
         network.moves = len(legal)
         return legal[self.draw(game)]
 

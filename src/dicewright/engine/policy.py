@@ -93,7 +93,12 @@ class Guide(Stateful):
         for at in range(self.starts[scale(self.trail, known)], known):
             if self.fingerprints[at] == self.trail:
                 return legal[self.picks[at]]
-        raise RuleError(
-            "Play reached a choice that solving the game never met. The rules must depend on "
-            "their fields and dice alone: `dicewright check` may say what else they use."
-        )
+        raise unmet_choice()
+
+
+def unmet_choice() -> RuleError:
+    """The error for a choice that a solved strategy has no move for."""
+    return RuleError(
+        "Play reached a choice that solving the game never met. The rules must depend on their "
+        "fields and dice alone: `dicewright check` may say what else they use."
+    )
