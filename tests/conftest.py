@@ -28,8 +28,9 @@ from dicewright import Die, Game, array, option, option_check, per_seat, preset
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """The tests share one cache, which starts empty and is not the user's."""
+    """The tests share one cache and one data folder, which start empty and are not the user's."""
     os.environ["DICEWRIGHT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["DICEWRIGHT_DATA"] = str(tmp_path_factory.mktemp("data"))
 
 
 @pytest.fixture(scope="session")

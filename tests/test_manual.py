@@ -1,6 +1,7 @@
 """The examples in the README and the manual run, and print what they are shown to print.
 
-A Python block follows a comment that names its file. In a console block, `...` stands for any text.
+A Python block follows a comment that names its file. In a console block, `...` stands for any text,
+and whatever follows a prompt is typed.
 """
 
 import doctest
@@ -18,13 +19,16 @@ from dicewright.cli.main import app
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:<!-- (file|append): (\S+) -->\n)?```(\w+)\n(.*?)```", re.DOTALL)
+TYPED = re.compile(r"^(?:\w+>|\w+'s words:|\w+, press Enter [\w ]+\.|End the .*\)) ?(.*)$", re.M)
 
 
 def run_console(block):
     for example in block.replace("\\\n", "").split("$ dicewright ")[1:]:
         command, _, shown = example.partition("\n")
-        result = CliRunner().invoke(app, shlex.split(command), catch_exceptions=False)
-        assert result.exit_code == 0, result.output
+        typed = "".join(f"{line}\n" for line in TYPED.findall(shown))
+        result = CliRunner().invoke(app, shlex.split(command), typed, catch_exceptions=False)
+        status = 2 if shown.startswith("Error") else 1 if shown.startswith("Not verified") else 0
+        assert result.exit_code == status, result.output
         assert "Warning" not in result.output or "Warning" in shown
         pattern = ".*".join(re.escape("".join(part.split())) for part in shown.split("..."))
         assert pattern, f"{command} shows no output"
@@ -41,8 +45,8 @@ def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
     for action, name, language, block in BLOCK.findall(page.read_text("utf-8")):
-        assert language in ("python", "console", "pycon", "sh")
-        if language == "python":
+        assert language in ("python", "json", "console", "pycon", "sh")
+        if language in ("python", "json"):
             before = Path(name).read_text("utf-8") + "\n\n" if action == "append" else ""
             Path(name).write_text(before + block, "utf-8")
         elif language == "console":

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 from dicewright.errors import (
     DefinitionError,
     DicewrightError,
+    HookWarning,
     InputError,
     InterpretedWarning,
     Location,
+    NotationError,
     PlayError,
     RoughPlayWarning,
     RuleError,
@@ -17,9 +19,20 @@ from dicewright.errors import (
 from dicewright.rules.die import Die, FaceCounts
 from dicewright.rules.fields import array, per_seat
 from dicewright.rules.game import Game
-from dicewright.rules.hooks import bot_aim, bot_shortlist, bot_view, option_check, preset
+from dicewright.rules.hooks import (
+    bot_aim,
+    bot_shortlist,
+    bot_view,
+    face_name,
+    move_name,
+    narration,
+    option_check,
+    preset,
+    table_view,
+)
 from dicewright.rules.moves import Moves
 from dicewright.rules.options import option
+from dicewright.rules.pieces import Chips, Cup, Note, Track, Turn
 
 if TYPE_CHECKING:
     from dicewright.analysis.comparison import Comparison, compare
@@ -34,18 +47,26 @@ if TYPE_CHECKING:
     from dicewright.catalog import load_game
     from dicewright.checking.checks import CheckReport, check
     from dicewright.checking.findings import Finding
+    from dicewright.dice.bag import Bag
+    from dicewright.dice.chances import Odds, odds
+    from dicewright.dice.rolling import Roll, roll
+    from dicewright.figures import Figure
     from dicewright.progress import Progress
-    from dicewright.simulation.figures import Figure
     from dicewright.simulation.rehearsal import Rehearsal
     from dicewright.simulation.results import Interrupted, Simulation, simulate
     from dicewright.simulation.transcript import Transcript, trace
+    from dicewright.table.simulated import log_game
+    from dicewright.table.verifying import Verification, verify
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Analysis",
+    "Bag",
     "CheckReport",
+    "Chips",
     "Comparison",
+    "Cup",
     "DefinitionError",
     "DicewrightError",
     "Die",
@@ -54,25 +75,33 @@ __all__ = [
     "Figure",
     "Finding",
     "Game",
+    "HookWarning",
     "InputError",
     "InterpretedWarning",
     "Interrupted",
     "Location",
     "Moves",
+    "NotationError",
+    "Note",
+    "Odds",
     "PlayError",
     "Progress",
     "Rehearsal",
+    "Roll",
     "RoughPlayWarning",
     "RuleError",
     "Simulation",
     "Solution",
     "Sweep",
     "Tournament",
+    "Track",
     "TrainedBot",
     "Training",
     "Transcript",
     "Tuning",
+    "Turn",
     "UnsolvableError",
+    "Verification",
     "analyze",
     "array",
     "bot_aim",
@@ -80,19 +109,27 @@ __all__ = [
     "bot_view",
     "check",
     "compare",
+    "face_name",
     "load_bot",
     "load_game",
+    "log_game",
+    "move_name",
+    "narration",
+    "odds",
     "option",
     "option_check",
     "per_seat",
     "preset",
+    "roll",
     "simulate",
     "solve",
     "sweep",
+    "table_view",
     "tournament",
     "trace",
     "train",
     "tune",
+    "verify",
 ]
 
 # Writing a game, or asking for --help, should not wait for NumPy and LLVM.
@@ -109,8 +146,13 @@ _LOADED_ON_USE = {
     "catalog": ("load_game",),
     "checking.checks": ("CheckReport", "check"),
     "checking.findings": ("Finding",),
+    "dice.bag": ("Bag",),
+    "dice.chances": ("Odds", "odds"),
+    "dice.rolling": ("Roll", "roll"),
+    "table.simulated": ("log_game",),
+    "table.verifying": ("Verification", "verify"),
     "progress": ("Progress",),
-    "simulation.figures": ("Figure",),
+    "figures": ("Figure",),
     "simulation.rehearsal": ("Rehearsal",),
     "simulation.results": ("Interrupted", "Simulation", "simulate"),
     "simulation.transcript": ("Transcript", "trace"),

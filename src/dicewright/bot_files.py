@@ -143,11 +143,7 @@ def load_bot(path: str | os.PathLike[str]) -> TrainedBot:
         document = None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f"{path} is not a bot. `dicewright train GAME --out FILE` makes one.")
-    if type(version := document.get("version")) is int and version > VERSION:
-        raise InputError(
-            f"The bot {path} has format version {version}, and this Dicewright reads up to "
-            f"{VERSION}. Upgrade Dicewright."
-        )
+    files.require_version(f"The bot {path}", document.get("version"), VERSION)
     try:
         if document.pop("sha256", None) != _checksum(document):
             raise InputError(damaged.replace("%s", "its checksum does not match"))

@@ -28,7 +28,18 @@ class DefinitionError(InputError):
 
 
 class UnsolvableError(InputError):
-    """A game cannot be solved as asked: it is too large, say."""
+    """A game, or a roll's odds, cannot be solved as asked: it is too large, say."""
+
+
+class NotationError(InputError):
+    """Dice notation was refused. `position` is that of the character at fault, from 0."""
+
+    def __init__(self, message: str, position: int) -> None:
+        super().__init__(message, position)
+        self.position = position
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 class MissingExtraError(DicewrightError, ImportError):
@@ -95,6 +106,10 @@ class InterpretedWarning(UserWarning):
 
 class RoughPlayWarning(UserWarning):
     """Solved strategies are short of an equilibrium: some seat could do better."""
+
+
+class HookWarning(UserWarning):
+    """A hook that shows a game to people has failed, so the game is shown without it."""
 
 
 def describe(error: BaseException) -> str:

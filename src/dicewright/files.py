@@ -1,5 +1,6 @@
-"""Write files so that a reader, or a crash, never finds half of one."""
+"""Read users' files, and write them so that a reader, or a crash, never finds half of one."""
 
+import codecs
 import contextlib
 import os
 import secrets
@@ -7,7 +8,46 @@ import shutil
 import stat
 from pathlib import Path
 
+import platformdirs
+
 from dicewright.errors import InputError
+
+
+def data_folder() -> Path:
+    """Where a user's own things are kept: DICEWRIGHT_DATA, or the system's place for them."""
+    chosen = os.environ.get("DICEWRIGHT_DATA")
+    folder = Path(chosen) if chosen else platformdirs.user_data_path("dicewright", appauthor=False)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot make the folder {folder}: {error.strerror}. Name another in DICEWRIGHT_DATA."
+        ) from None
+    return folder
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    """A user's UTF-8 or UTF-16 file, without its byte order mark. Bad bytes become U+FFFD."""
+    try:
+        with path.expanduser().open("rb") as file:
+            content = file.read(most_bytes + 1)
+    except FileNotFoundError:
+        raise InputError(f"There is no file {path}. Check the path.") from None
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+    if len(content) > most_bytes:
+        raise InputError(f"{path} is over {most_bytes:,} bytes, the limit. Check the path.")
+    is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return content.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+
+
+def require_version(what: str, version: object, newest: int) -> None:
+    """Refuse what a later release has stored."""
+    if type(version) is int and version > newest:
+        raise InputError(
+            f"{what} has format version {version}, and this Dicewright reads up to {newest}. "
+            "Upgrade Dicewright."
+        )
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -1,7 +1,8 @@
 """Which rules something stored was made for.
 
 A built-in game is known by its name and `RULES_VERSION`, so that tidying it invalidates nothing.
-Any other is known by a fingerprint of its code, without comments, layout, annotations or bots.
+Any other is known by a fingerprint of its code, without comments, layout, annotations, bots or the
+hooks that show it to people.
 """
 
 import ast
@@ -135,6 +136,7 @@ def _of_class(cls: type) -> Iterator[object]:
         yield [(member.name, member.value) for member in cls]
     schema = getattr(cls, "_dw_schema", None)
     declared = {*schema.options, *schema.fields} if schema else {*getattr(cls, "_fields", ())}
+    table_hooks = list(schema.table_hooks.values()) if schema else []
     for owner in cls.__mro__:
         if version := _version(owner):
             yield owner.__name__, version
@@ -143,7 +145,8 @@ def _of_class(cls: type) -> Iterator[object]:
                 is_machinery = name.startswith(_MACHINERY) or issubclass(cls, Enum)
                 function = getattr(member, "fget", None) or getattr(member, "__func__", member)
                 is_code = inspect.isfunction(function) and _is_written(function)
-                if name not in declared and (is_code or not is_machinery):
+                is_shown = is_code and function in table_hooks
+                if name not in declared and (is_code or not is_machinery) and not is_shown:
                     yield name, member
 
 

@@ -2,6 +2,9 @@
 
 import difflib
 import re
+import reprlib
+import secrets
+import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from enum import Enum
@@ -10,6 +13,8 @@ from typing import TypeVar
 from dicewright.errors import InputError
 
 T = TypeVar("T")
+
+LONGEST_NAME = 60
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
@@ -89,6 +94,33 @@ def count(name: str, value: object, low: int, high: int) -> int:
     if number is None or not low <= number <= high:
         raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
     return number
+
+
+def seed(given: object) -> int:
+    """Read a seed, or for None draw one that is short enough to type again."""
+    return secrets.randbelow(10**9) if given is None else count("seed", given, 0, 2**63 - 1)
+
+
+def name(given: object) -> str:
+    """Read a player's name."""
+    text = " ".join(str(given).split())
+    is_text = not any(unicodedata.category(each) in ("Cc", "Cs") for each in text)
+    if not isinstance(given, str) or not 0 < len(text) <= LONGEST_NAME or not is_text:
+        raise InputError(
+            f"A name has 1 to {LONGEST_NAME} characters, and no control codes. "
+            f"Change {reprlib.repr(given)}."
+        )
+    return text
+
+
+def names(given: Iterable[object]) -> list[str]:
+    """Read names that must differ."""
+    found: dict[str, str] = {}
+    for each in map(name, [given] if isinstance(given, str) else given):
+        if each.casefold() in found:
+            raise InputError(f"Two players are called {each}. Give each a name of their own.")
+        found[each.casefold()] = each
+    return list(found.values())
 
 
 def plain(value: object) -> int | float | str:

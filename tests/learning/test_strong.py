@@ -17,7 +17,7 @@ from dicewright import (
 )
 from dicewright.analysis import levels
 from dicewright.engine.native import cache
-from dicewright.simulation.figures import Figure
+from dicewright.figures import Figure
 from dicewright.simulation.plan import Plan
 from support import assert_near, figures
 

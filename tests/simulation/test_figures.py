@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dicewright.simulation import figures
+from dicewright import figures
 from dicewright.simulation.batches import SMALLEST_STEP_BITS, exact_sums
 from dicewright.simulation.fairness import seat_bias
 from dicewright.simulation.tally import counts

@@ -129,7 +129,7 @@ def _item(option: Option, text: str) -> _Steps | Sequence[object]:
         )
     found = _RANGE.fullmatch(text)
     if found is None:
-        if re.fullmatch(r"\d+\s*[-:–]\s*\d+", text):  # noqa: RUF001
+        if re.fullmatch(r"\d+\s*[-:–]\s*\d+", text):
             meant = re.sub(r"\D+", "..", text)
             raise InputError(f"Write a range with two dots: {option.name}={meant}.")
         return [text]

@@ -9,11 +9,12 @@ from dicewright.analysis.grid import Refusal
 from dicewright.analysis.shares import Mix, Mixer, RuleShare
 from dicewright.catalog import GameLike
 from dicewright.errors import InputError
+from dicewright.figures import Figure
 from dicewright.progress import Progress
+from dicewright.results import Answer
 from dicewright.simulation import commands
-from dicewright.simulation.figures import Figure
 from dicewright.simulation.plan import Plan, Settings
-from dicewright.simulation.results import Answer, unless_partial
+from dicewright.simulation.results import unless_partial
 from dicewright.simulation.runner import Runner
 
 MOST_VARIANTS = 100

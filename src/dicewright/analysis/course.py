@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dicewright import figures
 from dicewright.engine.stream import Stream
-from dicewright.simulation import figures
-from dicewright.simulation.figures import Figure
+from dicewright.figures import Figure
 from dicewright.solving import refusals
 from dicewright.solving.bench import Bench
 from dicewright.solving.chains import Chain, pruned

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from dicewright.simulation import figures
+from dicewright import figures
+from dicewright.figures import Figure
 from dicewright.simulation.batches import BATCHES, Estimate, Sums
-from dicewright.simulation.figures import Figure
 from dicewright.simulation.kernel import Recorder, column
 
 CANNOT_OVERFLOW = True

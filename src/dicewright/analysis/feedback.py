@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Unpack
 
+from dicewright import figures
 from dicewright.analysis import curve, levels
 from dicewright.analysis.curve import CurvePoint
 from dicewright.analysis.levels import Skill
@@ -11,10 +12,10 @@ from dicewright.analysis.meter import Scale, meter_for
 from dicewright.analysis.samples import SampleGame
 from dicewright.analysis.tally import FeedbackTally
 from dicewright.catalog import GameLike
+from dicewright.figures import Figure
 from dicewright.progress import Progress, Stage
-from dicewright.simulation import commands, figures, results
+from dicewright.simulation import commands, results
 from dicewright.simulation.batches import Estimate
-from dicewright.simulation.figures import Figure
 from dicewright.simulation.plan import Plan, Settings
 from dicewright.simulation.results import Simulation
 from dicewright.simulation.runner import Run, Runner

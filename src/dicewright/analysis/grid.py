@@ -12,9 +12,9 @@ from dicewright.analysis import axes
 from dicewright.analysis.axes import Axis
 from dicewright.catalog import GameLike
 from dicewright.errors import InputError, UnsolvableError
+from dicewright.results import Answer, Frozen
 from dicewright.rules.strategies import Bot
 from dicewright.simulation.plan import Plan, Settings
-from dicewright.simulation.results import Answer, Frozen
 
 Plain = int | float | str
 Axes = str | Mapping[str, object] | Sequence[str]

@@ -4,8 +4,8 @@ import itertools
 import math
 from dataclasses import dataclass
 
-from dicewright.simulation import figures
-from dicewright.simulation.figures import Figure
+from dicewright import figures
+from dicewright.figures import Figure
 from dicewright.simulation.results import Outcomes, Simulation
 
 _MOST_BARS = 15

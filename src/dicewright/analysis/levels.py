@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Literal
 
 from dicewright.errors import InputError
+from dicewright.figures import Figure
 from dicewright.rules.strategies import RANDOM, STRONG
 from dicewright.simulation.fairness import Fairness
-from dicewright.simulation.figures import Figure
 from dicewright.simulation.plan import Plan
 
 if TYPE_CHECKING:

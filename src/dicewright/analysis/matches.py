@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass, replace
 
+from dicewright import figures
+from dicewright.figures import Figure
 from dicewright.progress import Stage
 from dicewright.rules.strategies import Bot
-from dicewright.simulation import figures
-from dicewright.simulation.figures import Figure
 from dicewright.simulation.kernel import UNFINISHED
 from dicewright.simulation.plan import Plan, fresh_seed
 from dicewright.simulation.runner import Run, Runner

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from dicewright import figures
 from dicewright.analysis.solved_figures import PlayKind, lengths, outcomes
-from dicewright.simulation import figures
-from dicewright.simulation.figures import Figure
+from dicewright.figures import Figure
 from dicewright.solving.hidden.balancing import Balance
 from dicewright.solving.hidden.plays import MixedPlay
 from dicewright.solving.hidden.proofs import Proof

@@ -10,9 +10,10 @@ import statistics
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from dicewright.simulation import batches, figures
+from dicewright import figures
+from dicewright.figures import Figure
+from dicewright.simulation import batches
 from dicewright.simulation.batches import Estimate
-from dicewright.simulation.figures import Figure
 
 MOST_RULES_IN_EVERY_ORDER = 6
 SAMPLED_ORDERS = 40

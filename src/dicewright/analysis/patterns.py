@@ -6,8 +6,8 @@ from statistics import NormalDist
 
 from dicewright.analysis.curve import CurvePoint
 from dicewright.analysis.feedback import NEUTRAL_BAND, Analysis
+from dicewright.figures import FEW_SAMPLES, Figure, share
 from dicewright.simulation.fairness import FAIR_BAND
-from dicewright.simulation.figures import FEW_SAMPLES, Figure, share
 from dicewright.simulation.results import Outcomes, Simulation
 
 DECIDED = 0.75

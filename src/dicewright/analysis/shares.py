@@ -9,10 +9,10 @@ from dicewright.analysis import orders
 from dicewright.analysis.feedback import Analysis, Measured, measure_whole
 from dicewright.analysis.grid import Refusal
 from dicewright.errors import InputError, PlayError
+from dicewright.figures import FEW_SAMPLES, Figure
 from dicewright.progress import Stage
 from dicewright.rules.game import Game
 from dicewright.simulation.fairness import Fairness
-from dicewright.simulation.figures import FEW_SAMPLES, Figure
 from dicewright.simulation.plan import Plan, Settings, fresh_seed
 from dicewright.simulation.results import finishes
 from dicewright.simulation.runner import Runner

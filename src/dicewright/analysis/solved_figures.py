@@ -6,9 +6,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from dicewright.simulation import fairness, figures
-from dicewright.simulation.figures import Figure
-from dicewright.simulation.results import Frozen
+from dicewright import figures
+from dicewright.figures import Figure
+from dicewright.results import Frozen
+from dicewright.simulation import fairness
 from dicewright.solving.forecasts import Forecast
 from dicewright.solving.plays import Play
 from dicewright.solving.rational import Fractions

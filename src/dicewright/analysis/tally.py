@@ -8,11 +8,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from dicewright import figures
 from dicewright.analysis import curve
 from dicewright.analysis.meter import Scale
 from dicewright.analysis.samples import Written, written_in
+from dicewright.figures import Figure
 from dicewright.rules.game import NOBODY
-from dicewright.simulation import figures
 from dicewright.simulation.batches import (
     BATCHES,
     SMALLEST_STEP_BITS,
@@ -20,7 +21,6 @@ from dicewright.simulation.batches import (
     exact_sums,
     whole_numbers,
 )
-from dicewright.simulation.figures import Figure
 from dicewright.simulation.kernel import UNFINISHED
 from dicewright.simulation.players import Rows
 from dicewright.simulation.tally import Tally, counts

@@ -12,9 +12,9 @@ from typing import Literal
 from dicewright import spelling
 from dicewright.analysis.feedback import NEUTRAL_BAND, Analysis
 from dicewright.errors import InputError
+from dicewright.figures import FEW_SAMPLES, Figure, Z
 from dicewright.rules.game import Game
 from dicewright.simulation.fairness import FAIR_BAND
-from dicewright.simulation.figures import FEW_SAMPLES, Figure, Z
 
 Status = Literal["met", "unclear", "missed"]
 STATUSES: tuple[Status, ...] = ("met", "unclear", "missed")

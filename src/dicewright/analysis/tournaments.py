@@ -5,20 +5,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
-from dicewright import catalog
+from dicewright import catalog, figures
 from dicewright.analysis.matches import Match, Referee
 from dicewright.bot_files import TrainedBot
 from dicewright.catalog import GameLike, StrategyLike
 from dicewright.engine.outside import Surroundings
 from dicewright.errors import InputError
+from dicewright.figures import Figure
 from dicewright.learning import courses
 from dicewright.learning.trainer import Trainer, blank_bot
 from dicewright.progress import Progress
+from dicewright.results import Answer
 from dicewright.rules.strategies import STRONG, Bot
-from dicewright.simulation import commands, figures
-from dicewright.simulation.figures import Figure
+from dicewright.simulation import commands
 from dicewright.simulation.plan import Plan, Settings, fresh_seed
-from dicewright.simulation.results import Answer, describe_table, unless_partial
+from dicewright.simulation.results import describe_table, unless_partial
 from dicewright.simulation.runner import Runner
 
 MOST_STRATEGIES = 20

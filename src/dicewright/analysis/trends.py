@@ -8,7 +8,7 @@ from typing import TypeVar
 from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.sweeps import Sweep
-from dicewright.simulation.figures import Figure, Z
+from dicewright.figures import Figure, Z
 from dicewright.simulation.results import finishes
 
 A = TypeVar("A", bound=Analysis)

@@ -16,9 +16,9 @@ from dicewright.analysis.grid import Axes, Grid, GridAnswer, Plain, Point
 from dicewright.analysis.sweeps import Cell
 from dicewright.analysis.targets import STATUSES, Status, Target, read_all
 from dicewright.catalog import GameLike
+from dicewright.figures import Figure
 from dicewright.progress import Progress, Stage
 from dicewright.simulation import commands
-from dicewright.simulation.figures import Figure
 from dicewright.simulation.plan import Count, Plan, fresh_seed
 from dicewright.simulation.results import finishes, unless_partial
 from dicewright.simulation.runner import Runner

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dicewright import spelling
+from dicewright import figures, spelling
 from dicewright.engine.states import CLOCK, SEAT
 from dicewright.errors import InputError
-from dicewright.simulation import figures
-from dicewright.simulation.figures import Figure
+from dicewright.figures import Figure
 from dicewright.solving import narration, plays, residuals
 from dicewright.solving.bench import Bench
 from dicewright.solving.chains import Chain, Expected

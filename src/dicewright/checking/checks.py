@@ -5,15 +5,17 @@ from dataclasses import dataclass
 
 from dicewright import catalog
 from dicewright.catalog import GameLike, StrategyLike
+from dicewright.checking import showing
 from dicewright.checking.findings import CHECKS, Finding
 from dicewright.checking.trial import Trial
 from dicewright.engine.outside import Surroundings
 from dicewright.progress import Progress
+from dicewright.results import Result
 from dicewright.simulation.plan import Count, Plan, Settings
-from dicewright.simulation.results import Result
 
 DEFAULT_GAMES = 10_000
 DEFAULT_SEED = 1
+_MEND = "Mend the failure, then check again."
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,11 @@ def check(
     found += (
         Finding("secrets", "warning", *each) for each in surroundings.unguarded_secrets(loaded)
     )
+    if trials[-1].is_complete and all(each.status != "failed" for each in found):
+        for variant in dict.fromkeys(plan.game for plan in plans):
+            found += showing.findings(variant, plans[0].seed)
+    elif trials[-1].is_complete:
+        found.append(Finding("shows", "skipped", _MEND))
     findings = tuple(_one_each(found, trials))
     tried = plans[: len(trials)]
     return CheckReport(
@@ -91,7 +98,7 @@ def _one_each(found: list[Finding], trials: list[Trial]) -> Iterator[Finding]:
         if first := next((each for each in found if each.check == name), None):
             yield first
         elif not trials[-1].is_complete:
-            yield Finding(name, "skipped", "Mend the failure, then check again.")
+            yield Finding(name, "skipped", _MEND)
         elif name == "agrees" and not all(trial.games_compared for trial in trials):
             some = " under some presets or strategies" * any(t.games_compared for t in trials)
             yield Finding(name, "skipped", f"There is no compiled game to compare{some}.")

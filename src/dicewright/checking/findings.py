@@ -16,6 +16,7 @@ CHECKS = {
     "secrets": "No bot peeks",
     "compiles": "The rules compile",
     "agrees": "Compiled and interpreted games are the same",
+    "shows": "The game can be shown to people",
 }
 
 

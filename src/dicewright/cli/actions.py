@@ -10,6 +10,7 @@ from typing import Any
 
 import typer
 
+import dicewright
 from dicewright import catalog, files, spelling, starter
 from dicewright.analysis import solutions, sweeps
 from dicewright.analysis.solutions import Solution
@@ -21,9 +22,10 @@ from dicewright.report import checks as check_report
 from dicewright.report import games as game_report
 from dicewright.report import outputs
 from dicewright.report import terminal as result_report
+from dicewright.results import Answer
 from dicewright.simulation import transcript
 from dicewright.simulation.plan import Settings
-from dicewright.simulation.results import Answer, Interrupted
+from dicewright.simulation.results import Interrupted
 
 Output = tuple[Path, str, str | None]  # a file, its format, and the name of any one chart
 
@@ -71,16 +73,20 @@ def check(game: str, as_json: bool, **flags: Any) -> None:
 
 
 def trace(game: str, number: str, flags: Mapping[str, Any]) -> None:
-    """`simulate --trace`."""
+    """`simulate --trace` and `simulate --log`."""
     terminal = Terminal()
     with terminal.guarding():
         if flags["as_json"] or any(flags[each] for each in ("html", "csv", "chart")):
             raise InputError(
-                "--trace prints a game for people to read. Leave out --json, --html, --csv and "
-                "--chart."
+                "--trace and --log are for one game. Leave out --json, --html, --csv and --chart."
             )
-        settings = {name: flags[name] for name in ("seed", "strategy", "max_turns")}
-        played = transcript.trace(game, number=number, progress=terminal, **settings)
+        settings = {name: flags[name] for name in ("strategy", "max_turns")}
+        settings |= {"seed": spelling.seed(flags["seed"]), "number": number, "progress": terminal}
+        if flags["log"] is not None:
+            dicewright.log_game(game, flags["log"], **settings)
+            terminal.show_plain(f"Wrote game {number} of seed {settings['seed']} to {flags['log']}")
+            return
+        played = transcript.trace(game, **settings)
     terminal.show_plain("\n".join(played.lines))
     if played.error is not None:
         terminal.report_failure(played.error)
@@ -126,7 +132,7 @@ def answer(
         terminal.show(result_report.render(result))
     all_written = _write(terminal, result, wanted)
     if result.partial:
-        terminal.leave_interrupted()
+        terminal.leave_now()
     if not all_written:
         raise typer.Exit(REFUSED)
 
@@ -148,7 +154,7 @@ def _write(terminal: Terminal, result: Answer, wanted: list[Output]) -> bool:
                 terminal.note(f"Wrote {path}")
     except KeyboardInterrupt:
         terminal.note(f"Stopped before writing {', '.join(map(str, unwritten))}.")
-        terminal.leave_interrupted()
+        terminal.leave_now()
     return not unwritten
 
 

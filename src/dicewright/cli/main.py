@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import dicewright
+from dicewright.cli import dice_commands, table_commands
 from dicewright.cli.flags import (
     GAME_HELP,
     Axes,
@@ -28,7 +29,7 @@ from dicewright.cli.flags import (
 )
 
 app = typer.Typer(
-    help="A lab for dice games: write the rules once, then simulate it, solve it and tune it.",
+    help="A lab for dice games: write the rules once, then simulate, solve, tune and play it.",
     epilog="Start with: dicewright games, or dicewright compare liars-dice liars-dice:house",
     no_args_is_help=True,
     add_completion=False,
@@ -102,6 +103,10 @@ def simulate(
     trace: Annotated[
         str | None, typer.Option(metavar="N", help="Show only game number N, turn by turn.")
     ] = None,
+    log: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write only game 1, or that of --trace, as a log."),
+    ] = None,
     as_json: Json = False,
     html: Html = None,
     csv: Csv = None,
@@ -110,8 +115,8 @@ def simulate(
     """Who wins, and how long does it take?"""
     from dicewright.cli import actions
 
-    if trace is not None:
-        actions.trace(game, trace, context.params)
+    if trace is not None or log is not None:
+        actions.trace(game, "1" if trace is None else trace, context.params)
     else:
         actions.answer(dicewright.simulate, [game], context.params)
 
@@ -366,6 +371,10 @@ def tournament(
     from dicewright.cli import actions
 
     actions.answer(dicewright.tournament, [game], context.params, exploit=exploit)
+
+
+app.add_typer(dice_commands.app)
+app.add_typer(table_commands.app)
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ import contextlib
 import io
 import os
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Iterator
@@ -16,10 +17,10 @@ from rich.text import Text
 
 from dicewright.errors import DicewrightError, InterpretedWarning, PlayError
 from dicewright.progress import Progress
-from dicewright.report import checks
-from dicewright.report.text import duration, replay_command, safe
+from dicewright.report.text import duration, replay_command, safe, source_lines
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130
+UNHEARD = "unheard"  # the name of a thread whose work nobody asked for
 _QUIET_SECONDS = 0.4
 _LOOK_EVERY = 0.02
 _SHORT_WAIT, _LONG_WAIT = 3, 300
@@ -128,7 +129,7 @@ class Terminal(Progress):
         self._err.print(Text.assemble((f"{heading}: ", style), safe(message)), soft_wrap=True)
 
     def _warn(self, message: Warning | str, *_: Any, **__: Any) -> None:
-        if str(message) not in self._warned:
+        if str(message) not in self._warned and threading.current_thread().name != UNHEARD:
             self._warned.add(str(message))
             self._say("Warning", "bold yellow", message)
 
@@ -141,7 +142,7 @@ class Terminal(Progress):
         """Show where the rules failed, and why."""
         self._stop_bar()
         self._say("Error", "bold red", f"game {error.number:,} of seed {error.seed} failed.")
-        for line in [*checks.source_lines(error.frames), safe(error.reason)]:
+        for line in [*source_lines(error.frames), safe(error.reason)]:
             self._err.print(line, soft_wrap=True)
 
     @contextlib.contextmanager
@@ -168,10 +169,10 @@ class Terminal(Progress):
         except KeyboardInterrupt:
             kept = " What strong has learnt so far is kept." * self._is_training_strong
             self._err.print(f"Stopped before there was anything to show.{kept}")
-            self.leave_interrupted()
+            self.leave_now()
 
-    def leave_interrupted(self) -> NoReturn:
+    def leave_now(self, status: int = INTERRUPTED) -> NoReturn:
         """Exit at once: a thread may still be deep in the compiler, and cannot be stopped."""
         self._out.file.flush()
         self._err.file.flush()
-        os._exit(INTERRUPTED)
+        os._exit(status)

@@ -1,8 +1,9 @@
 """Chutes and Ladders, on the Milton Bradley board."""
 
+from collections.abc import Iterator
 from enum import Enum, auto
 
-from dicewright import Game, option, per_seat
+from dicewright import Game, Track, Turn, narration, option, per_seat, table_view
 
 GOAL = 100
 LADDERS = {1: 38, 4: 14, 9: 31, 21: 42, 28: 84, 36: 44, 51: 67, 71: 91, 80: 100}
@@ -54,3 +55,23 @@ class ChutesAndLadders(Game):
 
     def standing(self, seat: int) -> int:
         return self.square[seat]
+
+    # The rest is not rules. It shows the game to people.
+
+    @table_view
+    def pieces(self, viewer: int | None) -> Iterator[Track]:
+        for seat, square in enumerate(self.square):
+            yield Track("square", square, GOAL, seat=seat)
+
+    @narration
+    def tell(self, turn: Turn) -> Iterator[str]:
+        start, end = turn.before.square[turn.seat], self.square[turn.seat]
+        landed = self.landing(start, sum(turn.rolled))
+        if end == LADDERS.get(landed):
+            yield f"{turn.name} lands on {landed}, and climbs a ladder to {end}."
+        elif end == CHUTES.get(landed):
+            yield f"{turn.name} lands on {landed}, and slides down a chute to {end}."
+        elif end == 0:
+            yield f"That is the third six: {turn.name} goes back to the start."
+        else:
+            yield f"{turn.name} {'stays on' if end == start else 'moves to'} {end}."

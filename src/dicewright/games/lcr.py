@@ -1,8 +1,22 @@
 """Left Center Right."""
 
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from dicewright import Die, FaceCounts, Game, option, per_seat, preset
+from dicewright import (
+    Chips,
+    Die,
+    FaceCounts,
+    Game,
+    Turn,
+    face_name,
+    move_name,
+    narration,
+    option,
+    per_seat,
+    preset,
+    table_view,
+)
 
 
 class Face(Enum):
@@ -146,6 +160,42 @@ class LCR(Game):
 
     def standing(self, seat: int) -> int:
         return self.held[seat]
+
+    # The rest is not rules. It shows the game to people.
+
+    @table_view
+    def pieces(self, viewer: int | None) -> Iterator[Chips]:
+        for seat, chips in enumerate(self.held):
+            yield Chips("chips", chips, seat=seat)
+        yield Chips("pot", self.pot)
+
+    @face_name
+    def letter(self, face: object) -> str | None:
+        if not isinstance(face, Face):
+            return None
+        return "•" if face is Face.DOT else face.name[0]
+
+    @move_name
+    def victim(self, move: int, names: Sequence[str]) -> str:
+        return f"take from {names[move]}"
+
+    @narration
+    def tell(self, turn: Turn) -> Iterator[str]:
+        me = turn.seat
+        if turn.before.rolling_off[me]:
+            yield "That roll is for who starts."
+            return
+        counted = turn.rolled[: turn.before.held[me]]
+        places = {
+            Face.LEFT: f"left to {turn.names[self.left(me)]}",
+            Face.RIGHT: f"right to {turn.names[self.right(me)]}",
+            Face.CENTER: "to the pot",
+        }
+        gifts = [f"{counted.count(face)} {to}" for face, to in places.items() if face in counted]
+        if gifts:
+            yield f"{turn.name} passes {', '.join(gifts)}, and has {self.held[me]}."
+        elif self.pot < turn.before.pot:
+            yield f"{turn.name} takes the pot, and has {self.held[me]}."
 
 
 @LCR.strategy

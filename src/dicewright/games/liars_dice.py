@@ -1,19 +1,26 @@
 """Liar's Dice."""
 
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
 from dicewright import (
+    Cup,
     Game,
+    Note,
+    Turn,
     array,
     bot_aim,
     bot_shortlist,
     bot_view,
+    move_name,
+    narration,
     option,
     option_check,
     per_seat,
     preset,
+    table_view,
 )
 
 MOST_PLAYERS, MOST_DICE, MOST_SIDES, MOST_HOUSE_DICE = 6, 20, 20, 40
@@ -24,6 +31,14 @@ class Bid(NamedTuple):
 
     quantity: int
     face: int
+
+
+def in_words(quantity: int, face: int) -> str:
+    """`6 fours`."""
+    if face > 6:
+        return f"{quantity} x {face}"
+    word = ("one", "two", "three", "four", "five", "six")[face - 1]
+    return f"{quantity} {word}{'' if quantity == 1 else 'es' if face == 6 else 's'}"
 
 
 class Call(Enum):
@@ -186,7 +201,54 @@ class LiarsDice(Game):
             return f"rounds=1 is for two players, not {self.players}. Set players=2 or rounds=0."
         return None
 
-    # The rest is not rules. It lets `strong` learn the game in half a minute.
+    # The rest is not rules. This part shows the game to people.
+
+    @table_view
+    def pieces(self, viewer: int | None) -> Iterator[Cup | Note]:
+        for seat, held in enumerate(self.held):
+            is_open = seat == viewer and not self.is_settled()
+            faces = self.faces_in(self.hand[seat]) if is_open else []
+            yield Cup("dice", faces, hidden=held - len(faces), sides=self.sides, seat=seat)
+        if self.is_settled():
+            return
+        if self.bid != NO_BID:
+            yield Note("bid", in_words(*self.bid), seat=self.bidder)
+        if self.house_dice:
+            yield Cup("house cup", self.faces_in(self.cup), sides=self.sides)
+        yield Note("dice in play", self.in_play)
+        yield Note("wild face", self.wild_face or "none")
+
+    def is_settled(self) -> bool:
+        """After the last challenge, no new round is shaken."""
+        is_decided = self.rounds == 1 and min(self.held) < self.dice
+        return is_decided or max(self.held) == sum(self.held)
+
+    def faces_in(self, cup: list[int]) -> list[int]:
+        wilds, faces = cup[self.wild_face], range(1, self.sides + 1)
+        return [f for f in faces for _ in range(cup[f] - wilds * (f != self.wild_face))]
+
+    @move_name
+    def spoken(self, move: Move, names: Sequence[str]) -> str | tuple[str, ...]:
+        return in_words(*move) if isinstance(move, Bid) else ("liar", "call", "challenge", "dudo")
+
+    @narration
+    def tell(self, turn: Turn) -> Iterator[str]:
+        if not turn.revealed:
+            return
+        bid, dice = turn.before.bid, [face for hand in turn.revealed.values() for face in hand]
+        found = turn.before.cup[bid.face] + sum(f in (bid.face, self.wild_face) for f in dice)
+        extras = ["wilds"] * (self.wild_face not in (0, bid.face)) + ["the cup"] * (
+            self.house_dice > 0
+        )
+        counting = f", counting {' and '.join(extras)}" if extras else ""
+        verdict = "was good" if found >= bid.quantity else "was a lie"
+        yield f"The table has {in_words(found, bid.face)}{counting}: {in_words(*bid)} {verdict}."
+        for name, was, now in zip(turn.names, turn.before.held, self.held, strict=True):
+            if now != was:
+                change = "loses a die" if now < was else f"wins back {now - was}"
+                yield f"{name} {change}, and {f'has {now}' if now else 'is out'}."
+
+    # This part lets `strong` learn the game in half a minute.
 
     @bot_aim
     def lead(self, seat: int) -> float:

@@ -1,8 +1,9 @@
 """Over-Under."""
 
+from collections.abc import Iterator
 from enum import Enum, auto
 
-from dicewright import Game, option, option_check
+from dicewright import Chips, Game, Note, Turn, narration, option, option_check, table_view
 
 
 class Side(Enum):
@@ -57,3 +58,18 @@ class OverUnder(Game):
         if self.line > self.sides:
             return f"line ({self.line}) must be on the die: at most sides ({self.sides})."
         return None
+
+    # The rest is not rules. It shows the game to people.
+
+    @table_view
+    def pieces(self, viewer: int | None) -> Iterator[Chips | Note]:
+        yield Chips("chips", self.chips, seat=0)
+        yield Note("wins on", f"{self.line} or {'more' if self.side is Side.OVER else 'less'}")
+        yield Note("goal", self.goal)
+
+    @narration
+    def tell(self, turn: Turn) -> Iterator[str]:
+        gain = self.chips - turn.before.chips
+        if gain < 0 and len(turn.rolled) > 1:
+            yield "The bet wins, but the second roll has the host keep it."
+        yield f"{turn.name} {'wins' if gain > 0 else 'loses'} {abs(gain)}, and has {self.chips}."

@@ -1,8 +1,9 @@
 """Pig."""
 
+from collections.abc import Iterator
 from enum import IntEnum
 
-from dicewright import Game, option, per_seat
+from dicewright import Game, Note, Track, Turn, narration, option, per_seat, table_view
 
 
 class Move(IntEnum):
@@ -37,6 +38,22 @@ class Pig(Game):
 
     def standing(self, seat: int) -> int:
         return self.score[seat]
+
+    # The rest is not rules. It shows the game to people.
+
+    @table_view
+    def pieces(self, viewer: int | None) -> Iterator[Note | Track]:
+        for seat, score in enumerate(self.score):
+            yield Track("banked", score, self.target, seat=seat)
+        if self.total > 0:
+            yield Note("at stake", self.total, seat=self.seat)
+
+    @narration
+    def tell(self, turn: Turn) -> Iterator[str]:
+        if Move.HOLD in turn.moves:
+            yield f"{turn.name} banks {turn.before.total}, and has {self.score[turn.seat]}."
+        elif 1 in turn.rolled:
+            yield f"{turn.name} loses {turn.before.total or 'the turn'}."
 
 
 @Pig.strategy

@@ -41,12 +41,16 @@ class School:
             place = self._place(game, _settings(game, bot))
             if place in efforts or place in self._expected or place in self._at_hand:
                 continue
-            shelved = shelf.take(place)
-            if (shelved is None or shelved.unfinished) and Surroundings(game, []).has_choices():
+            if not self.is_shelved(game, bot) and Surroundings(game, []).has_choices():
                 efforts[place] = bot.pick.keywords["effort"]
         self._expected |= dict.fromkeys(efforts)
         if needed := [effort for effort in (*efforts.values(), *more) if effort]:
             self._progress.will_train(len(needed), courses.seconds_for(sum(needed), threads))
+
+    def is_shelved(self, game: Game, bot: Bot) -> bool:
+        """Whether this kind of `strong` needs no more training."""
+        shelved = shelf.take(self._place(game, _settings(game, bot)))
+        return shelved is not None and not shelved.unfinished
 
     def bot_for(self, game: Game, bot: Bot, threads: int) -> TrainedBot:
         """Raises RuleError."""

@@ -1,7 +1,6 @@
 """The findings of `check`, and errors in play, in a terminal."""
 
-import linecache
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -9,23 +8,21 @@ from rich.text import Text
 
 from dicewright.checking.checks import CheckReport
 from dicewright.checking.findings import CHECKS, Finding
-from dicewright.errors import Location
-from dicewright.report.text import count, listed, replay_command, safe, unbroken
+from dicewright.report.text import count, listed, replay_command, safe, source_lines, unbroken
 
-_MARKS = {
+MARKS = {
     "passed": ("ok     ", "green"),
     "failed": ("FAILED ", "bold red"),
     "warning": ("warning", "yellow"),
     "skipped": ("skipped", "dim"),
 }
-_MOST_FRAMES = 6
 
 
 def render(report: CheckReport, max_turns: str | None) -> RenderableType:
     """A line for each check, with the place and the repair under each that did not pass."""
     lines: list[RenderableType] = [""]
     for finding in report.findings:
-        lines.append(Text.assemble(_MARKS[finding.status], "  ", CHECKS[finding.check]))
+        lines.append(Text.assemble(MARKS[finding.status], "  ", CHECKS[finding.check]))
         if finding.message and (finding.status != "skipped" or report.passed):
             lines.append(Padding(Group(*_details(finding)), (0, 0, 0, 9), expand=False))
         if (game := finding.replay) is not None:
@@ -44,11 +41,3 @@ def render(report: CheckReport, max_turns: str | None) -> RenderableType:
 def _details(finding: Finding) -> Iterator[Text]:
     yield from source_lines([finding.location] if finding.location else [])
     yield safe(finding.message)
-
-
-def source_lines(frames: Sequence[Location]) -> Iterator[Text]:
-    """Each place with its line of code, outermost first."""
-    for place in list(dict.fromkeys(frames))[-_MOST_FRAMES:]:
-        yield safe(f"{place}:")
-        if code := linecache.getline(place.file, place.line).strip():
-            yield safe(f"    {code}", "cyan")

@@ -8,10 +8,10 @@ from dicewright.analysis.course import Course
 from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.mixed_moves import Situation
 from dicewright.analysis.solutions import Solution
+from dicewright.figures import ExactFigure, Figure
 from dicewright.report.tables import NAMES, Row, Table
 from dicewright.report.text import Entry, count, exact, percentage, short_fraction
 from dicewright.report.words.solutions import best_seats
-from dicewright.simulation.figures import ExactFigure, Figure
 
 _MOST_MOVES = 40
 _MOST_SEAT_COLUMNS = 8

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from dicewright import files
 from dicewright.errors import InputError
 from dicewright.report import rows, terminal
-from dicewright.simulation.results import Answer
+from dicewright.results import Answer
 
 if TYPE_CHECKING:
     import altair
@@ -24,6 +24,7 @@ CHARTS = {
     "compare": (*_OF_GAMES, "shares", "tradeoff", "skill"),
     "sweep": ("gain", "turns", "seats", "tradeoff"),
     "solve": (*_OF_GAMES[:2], "policy", "sample", "settled"),
+    "odds": ("chances", "cumulative"),
     "tournament": ("matches",),
     "train": ("matches",),
     "tune": (*_OF_GAMES, "tradeoff"),

@@ -15,7 +15,7 @@ from dicewright.report.charts import drawing, gallery
 from dicewright.report.charts.parts import Plot
 from dicewright.report.summary import has_workings, summarise
 from dicewright.report.text import plain
-from dicewright.simulation.results import Answer
+from dicewright.results import Answer
 
 _QUICK_STATES = 50_000  # up to which a notebook shows a solved game's course unasked
 _TAG = re.compile(r"<[^>]*>")
@@ -30,7 +30,8 @@ def render(result: Answer, *, whole: bool) -> str:
     prefix = "" if whole else f"r{secrets.token_hex(4)}-"
     plots = [(plot, _inline(plot, prefix)) for plot in gallery.plots(result, in_full)]
     runs = summary.runs[:1] if isinstance(result, Sweep | ExactSweep) else summary.runs
-    options = tables.of_options([result] if isinstance(result, Tournament) else runs)
+    games = [result] if isinstance(result, Tournament) else runs
+    options = tables.of_options(games) if games and whole else None
     template = _templates().get_template("page.html" if whole else "report.html")
     return template.render(summary=summary, plots=plots, options=options, whole=whole)
 

@@ -5,6 +5,7 @@ import dataclasses
 import io
 import re
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from dicewright.analysis.comparison import Comparison
@@ -17,11 +18,13 @@ from dicewright.analysis.solutions import Solution
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tournaments import Tournament
 from dicewright.analysis.tuning import Candidate, Tuning
+from dicewright.dice.chances import Odds
 from dicewright.errors import MissingExtraError
+from dicewright.figures import Figure, bounded, exactly
 from dicewright.report.summary import runs_of
 from dicewright.report.text import plain
-from dicewright.simulation.figures import Figure, bounded
-from dicewright.simulation.results import Answer, Simulation
+from dicewright.results import Answer
+from dicewright.simulation.results import Simulation
 
 if TYPE_CHECKING:
     import pandas
@@ -39,6 +42,8 @@ _NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 def columns(result: Answer) -> list[str]:
     """The names of the columns, in order."""
+    if isinstance(result, Odds):
+        return ["label", *_FIGURE, "fraction", "samples", "seed"]
     axes = result.axes if isinstance(result, GridAnswer) else ()
     status = ["status"] * isinstance(result, Tuning)
     rest = _SOLVED if isinstance(result, Solution | ExactSweep) else _RUN
@@ -57,6 +62,10 @@ def rows(result: Answer) -> Iterator[Row]:
         return
     if isinstance(result, Tournament):
         yield from _of_tournament(result)
+        return
+    if isinstance(result, Odds):
+        about = {"label": result.expression, "samples": result.samples, "seed": result.seed}
+        yield from _rows(about, _of_odds(result))
         return
     runs = runs_of(result)
     for run in runs:
@@ -87,6 +96,17 @@ def _of_tournament(result: Tournament) -> Iterator[Row]:
     for challenge in result.challenges:
         own = about | {"strategies": challenge.strategy}
         yield from _rows(own, _attributes(challenge, "challenge_"))
+
+
+def _of_odds(result: Odds) -> Found:
+    yield from _attributes(result)
+    yield from _attributes(result.bet, "bet_", result.bet.line) if result.bet else ()
+    for measure in ("chances", "at_least", "at_most"):
+        for total, chance in getattr(result, measure).items():
+            figure = result.figure(chance)
+            if result.fractions and measure == "chances":
+                figure = exactly(Fraction(result.fractions[total]))
+            yield measure, int(total), figure
 
 
 def _rows(about: Row, found: Found) -> Iterator[Row]:

@@ -13,11 +13,13 @@ from dicewright.analysis.sweeps import Sweep
 from dicewright.analysis.tournaments import Tournament
 from dicewright.analysis.training import Training
 from dicewright.analysis.tuning import Tuning
-from dicewright.report import bot_tables, exact_tables, tables
+from dicewright.dice.chances import Odds
+from dicewright.report import bot_tables, exact_tables, odds, tables
 from dicewright.report.tables import Table
 from dicewright.report.text import count, listed
 from dicewright.report.words import bots, changes, games, grids, method, solutions
-from dicewright.simulation.results import Answer, Outcomes, Simulation
+from dicewright.results import Answer
+from dicewright.simulation.results import Outcomes, Simulation
 
 
 @dataclass(frozen=True)
@@ -117,10 +119,18 @@ def _of_tournament(result: Tournament) -> Summary:
     )
 
 
+def _of_odds(result: Odds) -> Summary:
+    title, how = f"The odds of {result.expression}", list(odds.method(result))
+    shown = [odds.table(result)]
+    return Summary(title, [], list(odds.words(result)), shown, how, result.command, "")
+
+
 def summarise(result: Answer, *, in_full: bool = False) -> Summary:
     """The words, tables and method of any result. `in_full` adds what takes time to find."""
     if isinstance(result, Solution):
         return _of_solution(result, in_full)
+    if isinstance(result, Odds):
+        return _of_odds(result)
     if isinstance(result, ExactSweep):
         return _of_exact_sweep(result)
     if isinstance(result, Tournament):

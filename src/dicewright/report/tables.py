@@ -12,8 +12,8 @@ from dicewright.analysis.grid import Refusal
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tournaments import Tournament
 from dicewright.analysis.tuning import Tuning
+from dicewright.figures import Figure
 from dicewright.report.text import Entry, estimate, number
-from dicewright.simulation.figures import Figure
 from dicewright.simulation.results import Outcomes, Simulation
 
 Row = Sequence[Entry | str]

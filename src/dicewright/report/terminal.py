@@ -14,12 +14,15 @@ from rich.text import Text
 
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.lengths import length_bars
+from dicewright.dice.chances import Odds
 from dicewright.report import tables
 from dicewright.report.histogram import Histogram
+from dicewright.report.odds import OddsBars
 from dicewright.report.summary import summarise
 from dicewright.report.tables import Table
 from dicewright.report.text import Entry, plain, safe, unbroken
-from dicewright.simulation.results import Answer, Outcomes
+from dicewright.results import Answer
+from dicewright.simulation.results import Outcomes
 
 _TONES = {"positive": "yellow", "negative": "cyan", "neutral": "green"}
 _TONES |= {"met": "green", "missed": "yellow"}
@@ -35,7 +38,7 @@ def render(result: Answer) -> RenderableType:
     parts.append(safe(answer, "bold"))
     if reasons:
         parts.append(Group(*map(_bullet, reasons)))
-    parts += map(_Fitted, summary.tables)
+    parts += [OddsBars(result)] if isinstance(result, Odds) else map(_Fitted, summary.tables)
     if isinstance(result, Analysis):
         if brief := [_Fitted(each) for each in tables.of_course(result, in_brief=True)]:
             parts.append(Columns(brief, padding=(1, 6)))

@@ -1,15 +1,17 @@
 """Figures and users' text, as they are printed."""
 
+import linecache
 import math
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_UP, Context
 
 from rich.text import Text
 
-from dicewright.simulation.figures import Figure
+from dicewright.errors import Location
+from dicewright.figures import Figure
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
@@ -19,6 +21,7 @@ _CONTROL = re.compile(
 )
 _MOST_DECIMALS = 6
 _SIGNIFICANT = 15
+_MOST_FRAMES = 6
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,11 @@ class Entry:
 def plain(text: object) -> str:
     """Text with its control characters spelt out."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text))
+
+
+def one_line(text: object) -> str:
+    """Plain text that cannot start a line of its own, and so pass for another message."""
+    return re.sub(r"[\t\n\u2028\u2029]", " ", plain(text))
 
 
 def safe(text: object, style: str = "") -> Text:
@@ -142,3 +150,11 @@ def replay_command(
     for name in strategies[:1] if len(set(strategies)) == 1 else strategies:
         words += ["--strategy", name]
     return shlex.join(words + (["--max-turns", max_turns] if max_turns else []))
+
+
+def source_lines(frames: Sequence[Location]) -> Iterator[Text]:
+    """Each place with its line of code, outermost first."""
+    for place in list(dict.fromkeys(frames))[-_MOST_FRAMES:]:
+        yield safe(f"{place}:")
+        if code := linecache.getline(place.file, place.line).strip():
+            yield safe(f"    {code}", "cyan")

@@ -14,6 +14,9 @@ F = TypeVar("F", bound=Callable[[Any], str | None])
 H = TypeVar("H", bound=Callable[..., Any])
 
 VIEW, SHORTLIST, AIM = "bot_view", "bot_shortlist", "bot_aim"
+PIECES, NARRATION, MOVE_NAME, FACE_NAME = "table_view", "narration", "move_name", "face_name"
+# These only show a game to people. Play never calls them, so they are no part of its rules.
+TABLE_HOOKS = (PIECES, NARRATION, MOVE_NAME, FACE_NAME)
 
 
 @dataclass(frozen=True)
@@ -89,10 +92,36 @@ def bot_aim(method: H) -> H:
     return _marked(method, AIM, ["self", "seat"])
 
 
+def table_view(method: H) -> H:
+    """Mark a method that yields the Chips, Cups, Notes and Tracks that a viewer sees.
+
+    The viewer is a seat, or None for a spectator. The method may read only that seat's secrets.
+    """
+    return _marked(method, PIECES, ["self", "viewer"])
+
+
+def narration(method: H) -> H:
+    """Mark a method that is given each Turn once it is over, and yields sentences about it."""
+    return _marked(method, NARRATION, ["self", "turn"])
+
+
+def move_name(method: H) -> H:
+    """Mark a method that names a move for people, given the players' names by seat.
+
+    Of several names, the first is shown and any may be typed.
+    """
+    return _marked(method, MOVE_NAME, ["self", "move", "names"])
+
+
+def face_name(method: H) -> H:
+    """Mark a method that returns the text to draw on a die for a face, or None for the usual."""
+    return _marked(method, FACE_NAME, ["self", "face"])
+
+
 def _marked(method: H, hook: str, parameters: list[str]) -> H:
     try:
         inspect.signature(method).bind(*parameters)
-        method.__dict__["_dw_bot_hook"] = hook
+        method.__dict__["_dw_hook"] = hook
     except (TypeError, AttributeError):
         name = getattr(method, "__name__", "name")
         raise DefinitionError(

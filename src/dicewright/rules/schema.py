@@ -12,7 +12,7 @@ from dicewright.errors import DefinitionError, InputError
 from dicewright.rules import fields
 from dicewright.rules.die import Die
 from dicewright.rules.fields import Array, Field
-from dicewright.rules.hooks import Preset
+from dicewright.rules.hooks import TABLE_HOOKS, Preset
 from dicewright.rules.options import Amount, Option
 from dicewright.rules.strategies import RANDOM, Strategy
 
@@ -118,12 +118,21 @@ class Schema:
 
     @property
     def bot_hooks(self) -> dict[str, Callable[..., Any]]:
-        """The method for each of the learned bots' hooks: the last marked, or what overrides it."""
+        """The method for each of the learned bots' hooks."""
+        return {hook: each for hook, each in self._hooks().items() if hook not in TABLE_HOOKS}
+
+    @property
+    def table_hooks(self) -> dict[str, Callable[..., Any]]:
+        """Likewise, for those that show the game to people."""
+        return {hook: each for hook, each in self._hooks().items() if hook in TABLE_HOOKS}
+
+    def _hooks(self) -> dict[str, Callable[..., Any]]:
+        """For each hook the last method marked, or what overrides it."""
         marked = {
-            value._dw_bot_hook: getattr(self.cls, name)
+            value._dw_hook: getattr(self.cls, name)
             for owner in self._owners
             for name, value in vars(owner).items()
-            if inspect.isfunction(value) and hasattr(value, "_dw_bot_hook")
+            if inspect.isfunction(value) and hasattr(value, "_dw_hook")
         }
         return {hook: method for hook, method in marked.items() if inspect.isfunction(method)}
 

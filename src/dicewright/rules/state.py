@@ -5,9 +5,9 @@ from typing import Any, NoReturn
 
 from dicewright.errors import PeekError, RuleError
 from dicewright.rules.fields import Field
-from dicewright.rules.primitives import BOT, RULES
+from dicewright.rules.primitives import BOT, FILTER, RULES, act_as
 
-ONLOOKERS = "standing, still_in or a where= filter"
+ONLOOKERS = "standing, still_in, a where= filter or a hook"
 
 
 def admit(game: Any, field: Field, value: Any, depth: int = 0) -> Any:
@@ -49,6 +49,15 @@ def require_rules(game: Any, name: str) -> None:
         who = "A strategy" if game._dw_role == BOT else ONLOOKERS
         what = "the course of the game" if name.startswith("_dw_") else name
         raise RuleError(f"{who} may only look, but this one changes {what}. Work on a local copy.")
+
+
+def look_as(game: Any, viewer: int | None, function: Callable[..., Any], *arguments: object) -> Any:
+    """Call a function that may change nothing, and read no secret but the viewer's."""
+    game.__dict__["_dw_viewer"] = viewer
+    try:
+        return act_as(game, FILTER, function, *arguments)
+    finally:
+        del game.__dict__["_dw_viewer"]
 
 
 class FieldList(list[Any]):
@@ -98,20 +107,24 @@ def _seeing_all(name: str) -> Callable[..., Any]:
 
 
 class SecretList(FieldList):
-    """A per-seat list of which a bot may read only its own item."""
+    """A per-seat list of which a bot, or a viewer, may read only its own item."""
 
     __slots__ = ()
 
     def _look(self, index: Any) -> None:
         game = self._game
-        if game._dw_role != BOT:
+        is_bot = game._dw_role == BOT
+        if not is_bot and "_dw_viewer" not in game.__dict__:
             return
-        seats = range(len(self))[index]
-        if any(seat != game._dw_seat for seat in (seats if isinstance(seats, range) else [seats])):
+        own, seats = game._dw_seat if is_bot else game._dw_viewer, range(len(self))[index]
+        if any(seat != own for seat in (seats if isinstance(seats, range) else [seats])):
             name = self._field.name
             raise PeekError(
                 f"This strategy peeks: it reads another seat's secret {name}. "
                 f"A bot may read only game.{name}[game.seat]."
+                if is_bot
+                else f"This hook would give away a seat's secret {name}. A table_view may read "
+                f"only self.{name}[viewer], and the other hooks none of it."
             )
 
     def __getitem__(self, index: Any) -> Any:

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from dicewright.simulation import figures
-from dicewright.simulation.figures import Figure
+from dicewright import figures
+from dicewright.figures import Figure
 
 BATCHES = 50
 # Every float is a whole number of these.

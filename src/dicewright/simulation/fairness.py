@@ -5,8 +5,8 @@ from fractions import Fraction
 from statistics import NormalDist
 from typing import Literal
 
-from dicewright.simulation import figures
-from dicewright.simulation.figures import ExactFigure, Figure
+from dicewright import figures
+from dicewright.figures import ExactFigure, Figure
 
 Fairness = Literal["fair", "unfair", "unclear"]
 

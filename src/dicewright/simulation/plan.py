@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
@@ -13,7 +12,6 @@ from dicewright.engine.advising import Advice
 from dicewright.engine.policy import Policy
 from dicewright.errors import InputError
 from dicewright.rules.game import Game
-from dicewright.rules.options import LARGEST
 from dicewright.rules.strategies import Bot
 
 DEFAULT_GAMES = 100_000
@@ -80,7 +78,7 @@ class Plan:
             bots=tuple(catalog.seat_bots(loaded, strategy)),
             has_bots_by_seat=isinstance(strategy, list | tuple) and len(strategy) > 1,
             games=count("games", DEFAULT_GAMES, 1, MOST_GAMES),
-            seed=count("seed", secrets.randbelow(10**9), 0, LARGEST),
+            seed=spelling.seed(settings.get("seed")),
             threads=count("threads", min(_cores(), MOST_THREADS), 1, MOST_THREADS),
             max_turns=count("max_turns", DEFAULT_MAX_TURNS, 1, MOST_TURNS),
             interpret=settings.get("interpret", False),

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from dicewright.engine import flow, watchdog
+from dicewright.engine.bookmarks import Bookmark
 from dicewright.engine.replay import Replayer, Unanswered
 from dicewright.errors import InputError
 from dicewright.rules.driver import Driver
 from dicewright.rules.game import NOBODY, Game, fresh_copy
-from dicewright.simulation.transcript import snapshot
 from dicewright.spelling import show
 
 G = TypeVar("G", bound=Game)
@@ -65,7 +65,7 @@ class Rehearsal(Generic[G]):
         self, step: Callable[[Game], object], rolls: Iterable[object], choices: Iterable[object]
     ) -> None:
         game, script = self.game, Replayer(rolls, choices)
-        attributes, state = dict(vars(game)), snapshot(game)
+        bookmark = Bookmark(game)
         game._dw_driver = script
         try:
             with watchdog.watching(game):
@@ -73,10 +73,7 @@ class Rehearsal(Generic[G]):
             if spare := [*script.rolls, *script.choices]:
                 raise InputError(f"The rules never asked for {show(spare)}. Shorten the script.")
         except BaseException as error:
-            vars(game).clear()
-            vars(game).update(attributes)
-            for name, value in state.items():
-                setattr(game, name, value)
+            bookmark.restore()
             if isinstance(error, Unanswered):
                 raise InputError(str(error)) from error
             raise

@@ -1,83 +1,27 @@
 """`simulate`: who wins, and how long does it take?"""
 
 import dataclasses
-import json
-import os
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, Unpack
+from typing import Any, TypeVar, Unpack
 
-from dicewright import spelling
+from dicewright import figures, spelling
 from dicewright.catalog import GameLike
+from dicewright.figures import Figure
 from dicewright.progress import Progress
+from dicewright.results import Answer, Frozen, Result
 from dicewright.rules.game import NOBODY
-from dicewright.simulation import commands, fairness, figures
+from dicewright.simulation import commands, fairness
 from dicewright.simulation.fairness import Fairness
-from dicewright.simulation.figures import Figure
 from dicewright.simulation.kernel import UNFINISHED
 from dicewright.simulation.plan import Plan, Settings
 from dicewright.simulation.runner import Run, Runner
 from dicewright.simulation.tally import Tally
 
-if TYPE_CHECKING:
-    import altair
-    import pandas
-
 R = TypeVar("R", bound="Result")
 
 _FEW_UNFINISHED = 0.001
-
-
-@dataclass(frozen=True)
-class Result:
-    """An answer whose attributes are the keys of its JSON."""
-
-    def to_dict(self) -> dict[str, Any]:
-        """Plain dicts, lists and numbers."""
-        plain: dict[str, Any] = json.loads(self.to_json())
-        return plain
-
-    def to_json(self) -> str:
-        """What `--json` prints."""
-        return json.dumps(_long_parts_last(dataclasses.asdict(self)), indent=2, allow_nan=False)
-
-
-def _long_parts_last(keys: dict[str, Any]) -> dict[str, Any]:
-    return dict(sorted(keys.items(), key=lambda pair: pair[0] in ("length", "length_by_winner")))
-
-
-@dataclass(frozen=True)
-class Answer(Result):
-    """A result that can be charted, tabled and saved. The code for that loads on first use."""
-
-    def chart(self, name: str | None = None) -> "altair.TopLevelMixin":
-        """One of the report's charts by name, or all of them side by side, for Altair."""
-        from dicewright.report import outputs
-
-        return outputs.chart(self, name)
-
-    def to_frame(self) -> "pandas.DataFrame":
-        """The tidy rows of `--csv`, one for each figure. It needs pandas."""
-        from dicewright.report import outputs
-
-        return outputs.frame(self)
-
-    def save(self, path: str | os.PathLike[str], chart: str | None = None) -> None:
-        """Write the report (.html), rows (.csv), JSON (.json), or charts (.svg, .png)."""
-        from dicewright.report import outputs
-
-        outputs.save(self, path, chart)
-
-    def __str__(self) -> str:
-        from dicewright.report import outputs
-
-        return outputs.as_text(self)
-
-    def _repr_html_(self) -> str:
-        from dicewright.report import outputs
-
-        return outputs.in_notebook(self)
 
 
 class Interrupted(KeyboardInterrupt):
@@ -89,18 +33,6 @@ class Interrupted(KeyboardInterrupt):
 
     def __str__(self) -> str:
         return "the partial result is this exception's `result`"
-
-
-class Frozen(dict[str, Any]):
-    """A dict within a result, which like the result cannot be changed."""
-
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise TypeError("A result cannot be changed. Work on a copy: dict(...).")
-
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Frozen, (dict(self),)
 
 
 @dataclass(frozen=True)

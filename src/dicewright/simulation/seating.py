@@ -30,14 +30,14 @@ class Seating:
 
     def __init__(self, progress: Progress, compiler: Compiler) -> None:
         self._progress, self._compiler = progress, compiler
-        self._school = School(progress, compiler)
+        self.school = School(progress, compiler)
         self._solved: dict[object, Policy | Advice] = {}
 
     def expect(self, plans: Iterable[Plan], more_efforts: Sequence[float] = ()) -> None:
         """Say beforehand how long the training for all of these will take, with any more."""
         if plans := list(plans):
             seats = ((plan.game, bot) for plan in plans for bot in plan.bots)
-            self._school.expect(seats, plans[0].threads, more_efforts)
+            self.school.expect(seats, plans[0].threads, more_efforts)
 
     def rival(self, plan: Plan, bot: Bot) -> Rival:
         """A bot that is ready for any seat, for another to be trained against."""
@@ -50,7 +50,7 @@ class Seating:
             return plan
         self.expect([plan])
         brains = [
-            self._school.bot_for(plan.game, bot, plan.threads).brain if bot.is_learned else None
+            self.school.bot_for(plan.game, bot, plan.threads).brain if bot.is_learned else None
             for bot in plan.bots
         ]
         has_secrets = Surroundings(plan.game, []).has_secrets(plan.game)

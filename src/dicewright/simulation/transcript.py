@@ -9,6 +9,7 @@ from dicewright import spelling
 from dicewright.catalog import GameLike, StrategyLike
 from dicewright.engine import flow
 from dicewright.engine.native.compiler import Compiler
+from dicewright.engine.sampling import Sampler
 from dicewright.errors import PlayError
 from dicewright.progress import Progress, checked
 from dicewright.rules.die import AnyDie, Counts
@@ -65,11 +66,29 @@ def trace(
     return Transcript(plan.seed, wanted, lines, failure)
 
 
-class _Scribe(Driver, Meter):
-    """Stands between a game and the sampler, and writes down what passes."""
+class Relay(Driver):
+    """Stands between a game and its sampler. A subclass passes on the rolls and the choices."""
+
+    sampler: Sampler
+
+    def before_setup(self, game: Game) -> None:
+        self.sampler.before_setup(game)
+
+    def before_turn(self, game: Game) -> None:
+        self.sampler.before_turn(game)
+
+    def solved_move(self, game: Game, moves: Moves[Any]) -> object:
+        return self.sampler.solved_move(game, moves)
+
+    def any_move(self, game: Game, moves: Moves[Any]) -> object:
+        return self.sampler.any_move(game, moves)
+
+
+class _Scribe(Relay, Meter):
+    """Writes down what passes."""
 
     def attend(self, kernel: Kernel) -> None:
-        self.game, self._sampler = kernel.game, kernel.sampler
+        self.game, self.sampler = kernel.game, kernel.sampler
         self.game._dw_driver = self
         self.lines: list[str] = []
         self.marks_rounds = False
@@ -119,33 +138,21 @@ class _Scribe(Driver, Meter):
             secretly = "" if seen_by is None else f" (seen by Seat {seen_by + 1})"
             self.lines.append(f"  rolls {' '.join(map(show, faces))}{secretly}")
 
-    def before_setup(self, game: Game) -> None:
-        self._sampler.before_setup(game)
-
-    def before_turn(self, game: Game) -> None:
-        self._sampler.before_turn(game)
-
-    def solved_move(self, game: Game, moves: Moves[Any]) -> object:
-        return self._sampler.solved_move(game, moves)
-
     def roll(self, game: Game, die: AnyDie, seen_by: int | None) -> int:
-        side = self._sampler.roll(game, die, seen_by)
+        side = self.sampler.roll(game, die, seen_by)
         self._note_roll(game, [die._face(side)], seen_by)
         return side
 
     def roll_counts(self, game: Game, dice: int, die: AnyDie, seen_by: int | None) -> Counts:
-        counts = self._sampler.roll_counts(game, dice, die, seen_by)
+        counts = self.sampler.roll_counts(game, dice, die, seen_by)
         faces = [die._kind(place) for place, count in enumerate(counts) for _ in range(count)]
         self._note_roll(game, faces, seen_by)
         return counts
 
     def choose(self, game: Game, moves: Moves[Any]) -> object:
-        move = self._sampler.choose(game, moves)
+        move = self.sampler.choose(game, moves)
         self.lines.append(f"  chooses {show(move)}")
         return move
-
-    def any_move(self, game: Game, moves: Moves[Any]) -> object:
-        return self._sampler.any_move(game, moves)
 
 
 def snapshot(game: Game) -> dict[str, Any]:

@@ -16,12 +16,13 @@ from dicewright.analysis.solutions import Solution
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tournaments import Tournament
 from dicewright.analysis.tuning import Tuning
+from dicewright.dice.chances import Odds
 from dicewright.errors import InputError
-from dicewright.report.charts import bots, exact, feedback, outcomes, parts, rules
+from dicewright.report.charts import bots, exact, feedback, odds, outcomes, parts, rules
 from dicewright.report.charts.parts import Plot
 from dicewright.report.summary import has_workings, runs_of
 from dicewright.report.words.grids import setting
-from dicewright.simulation.results import Answer
+from dicewright.results import Answer
 
 _MOST_WINNERS = 3
 _CAPTION_WIDTH = 62
@@ -53,6 +54,9 @@ def plots(result: Answer, in_full: bool = True, name: str | None = None) -> Iter
     """The charts that this result has figures for. With a `name`, other slow ones are left out."""
     if isinstance(result, Solution):
         yield from _of_solution(result, in_full, name)
+        return
+    if isinstance(result, Odds):
+        yield from odds.plots(result)
         return
     if isinstance(result, Sweep | ExactSweep):
         yield from rules.of_sweep(result)

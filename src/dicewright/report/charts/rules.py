@@ -12,11 +12,11 @@ from dicewright.analysis.exact_sweeps import ExactCell, ExactSweep
 from dicewright.analysis.feedback import NEUTRAL_BAND
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tuning import Tuning
+from dicewright.figures import Figure
 from dicewright.report.charts import parts
 from dicewright.report.charts.parts import Plot, datum
 from dicewright.report.text import COLOURS, plain
 from dicewright.report.words.changes import rule_name
-from dicewright.simulation.figures import Figure
 
 AnySweep = Sweep | ExactSweep
 AnyCell = Cell | ExactCell

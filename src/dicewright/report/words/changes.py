@@ -8,9 +8,9 @@ from dicewright.analysis.comparison import Comparison, Difference
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.grid import Refusal
 from dicewright.analysis.shares import RuleShare
+from dicewright.figures import FEW_SAMPLES, Figure
 from dicewright.report.text import about, listed, percentage, rate
 from dicewright.report.words import bots, games
-from dicewright.simulation.figures import FEW_SAMPLES, Figure
 from dicewright.simulation.results import finishes
 
 _MOST_NAMED = 4

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dicewright.analysis import patterns
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.lengths import usual_lengths
+from dicewright.figures import FEW_SAMPLES
 from dicewright.report.text import about, number, percentage, rate
 from dicewright.report.words import bots
-from dicewright.simulation.figures import FEW_SAMPLES
 from dicewright.simulation.results import Simulation
 
 FEEDBACK = {

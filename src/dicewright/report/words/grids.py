@@ -8,9 +8,9 @@ from dicewright.analysis.exact_sweeps import ExactCell
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tuning import Candidate, Tuning
+from dicewright.figures import FEW_SAMPLES, Figure
 from dicewright.report.text import about, count, listed, percentage, rate
 from dicewright.report.words import changes, games
-from dicewright.simulation.figures import FEW_SAMPLES, Figure
 
 
 def setting(cell: Cell | ExactCell) -> str:

@@ -7,11 +7,11 @@ from dicewright.analysis.course import Course
 from dicewright.analysis.exact_sweeps import ExactCell, ExactSweep
 from dicewright.analysis.solutions import Solution
 from dicewright.analysis.trends import is_about_one_seat, varied_seat
+from dicewright.figures import ExactFigure, Figure
 from dicewright.report.text import about, bound, count, listed, percentage, short_fraction
 from dicewright.report.words import changes
 from dicewright.report.words.grids import setting
 from dicewright.report.words.method import line_up
-from dicewright.simulation.figures import ExactFigure, Figure
 
 _MOST_SEATS_NAMED = 3
 _MOST_CELLS_NAMED = 8

@@ -51,10 +51,18 @@ def bounded(value: float, error: float, most: float = math.inf) -> Figure:
 
 def exactly(fraction: Fraction) -> ExactFigure:
     """A fraction, and the nearest floats on either side of it."""
+    return ExactFigure(float(fraction), floor(fraction), ceiling(fraction), str(fraction))
+
+
+def floor(fraction: Fraction) -> float:
+    """The largest float that is no more."""
     value = float(fraction)
-    low = value if value <= fraction else math.nextafter(value, -math.inf)
-    high = value if value >= fraction else math.nextafter(value, math.inf)
-    return ExactFigure(value, low, high, str(fraction))
+    return value if value <= fraction else math.nextafter(value, -math.inf)
+
+
+def ceiling(fraction: Fraction) -> float:
+    """The least float that is no less."""
+    return 0.0 - floor(-fraction)
 
 
 def student(samples: int) -> float:

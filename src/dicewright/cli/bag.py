@@ -1,0 +1,211 @@
+"""`bag`: a conversation with the dice bag."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.table import Table
+from rich.text import Text
+
+from dicewright import files, spelling
+from dicewright.cli.screen import Screen
+from dicewright.dice.bag import Bag, kind_named
+from dicewright.dice.bag_files import BagRoll
+from dicewright.dice.kinds import KINDS
+from dicewright.errors import InputError
+from dicewright.report import dice
+from dicewright.report.text import one_line
+
+_SHOWN_ROLLS = 20
+_HELP = {
+    "take KIND": "Take a die out.",
+    "roll [KIND]": "Roll it for the table. Enter alone does too.",
+    "private [KIND]": "Roll it for your eyes only.",
+    "back": "Put it back.",
+    "settle A or B": "Choose by odd or even.",
+    "first NAME NAME...": "Roll off for who goes first.",
+    "look, history": "See the dice, or the latest rolls.",
+    "away": "Put the bag away, once its die is back.",
+}
+_OTHER_WORDS = {
+    r"put (it |the \w+ )?back|return": "back",
+    r"put (it |the bag )?away|quit|exit|q|save": "away",
+    r"roll (in )?(private(ly)?|secret(ly)?)|secret": "private",
+    r"roll[- ]?off": "first",
+    r"\?": "help",
+}
+
+
+def use(words: list[str], file: Path | None, seed: str | None) -> None:
+    """Do one thing, or as many as are typed. Whatever happens, the bag is put away."""
+    screen = Screen()
+    with screen.guarding():
+        bag = Bag(file or files.data_folder() / "bag.json", seed=seed)
+        talk = _Talk(bag, screen)
+        try:
+            talk.do(words or ["look"])
+            if bag.in_hand or not words:
+                screen.say("Type take d20, roll, back, away; or help.", "dim")
+                talk.go_on()
+        finally:
+            if bag.in_hand:
+                screen.say(f"The {bag.in_hand} goes back in the bag.")
+                bag.put_back()
+            bag.put_away()
+
+
+class _Talk:
+    def __init__(self, bag: Bag, screen: Screen) -> None:
+        self._bag, self._screen, self._is_away = bag, screen, False
+        self._commands: dict[str, Callable[[list[str]], None]] = {
+            "take": self._take,
+            "roll": self._roll,
+            "private": self._roll_privately,
+            "back": self._back,
+            "settle": self._settle,
+            "first": self._roll_off,
+            "look": self._look,
+            "history": self._history,
+            "away": self._away,
+            "help": self._help,
+        }
+
+    def go_on(self) -> None:
+        while not self._is_away:
+            try:
+                self.do(self._screen.ask(f"{self._bag.in_hand or 'bag'}> ").split())
+            except InputError as error:
+                self._screen.say(str(error), "yellow")
+            except (EOFError, KeyboardInterrupt):
+                return
+
+    def do(self, words: list[str]) -> None:
+        name, *rest = words or ["roll"]
+        for pattern, meant in _OTHER_WORDS.items():
+            if found := re.match(rf"(?:{pattern})(?= |$)", " ".join(words), re.IGNORECASE):
+                name, rest = meant, words[len(found[0].split()) :]
+                break
+        if re.fullmatch(r"\d?d[\d%]+|percentile", name, re.IGNORECASE):
+            name, rest = "roll", words
+        spelling.look_up(name, self._commands, "command", "The bag")(rest)
+
+    def _take(self, words: list[str]) -> None:
+        self._bag.take(_kind_in(words))
+        kind = KINDS[self._bag.in_hand or ""]
+        self._screen.say(f"You take the {kind.colour_name} {kind.name}.")
+
+    @contextmanager
+    def _holding(self, kind: str | None) -> Iterator[None]:
+        """A die that is taken for one roll goes back after it."""
+        is_borrowed = not self._bag.in_hand
+        if kind is not None:
+            self._bag.take(kind)
+        try:
+            yield
+        finally:
+            if is_borrowed and self._bag.in_hand:
+                self._bag.put_back()
+
+    def _roll(self, words: list[str]) -> None:
+        if words and words[-1].lower().startswith(("privat", "secret")):
+            self._roll_privately(words[:-1])
+            return
+        with self._holding(_kind_in(words) if words else None):
+            self._show(self._bag.roll())
+
+    def _roll_privately(self, words: list[str]) -> None:
+        with self._holding(_kind_in(words) if words else None):
+            self._show(rolled := self._bag.roll(private=True))
+        if self._screen.is_live:
+            try:
+                self._screen.ask("Only you should see this. Press Enter to hide it. ")
+            finally:
+                self._screen.clear()
+            self._screen.say(f"The {rolled.kind} was rolled in private.")
+
+    def _show(self, rolled: BagRoll) -> None:
+        kind = KINDS[rolled.kind]
+        self._screen.show(dice.Drawn(_faces(rolled), kind, kind.name in ("d6", "2d6")))
+        parity = "odd" if (rolled.total or 0) % 2 else "even"
+        self._screen.say(f"{rolled.kind}: {rolled.total} ({parity})", "bold")
+
+    def _back(self, _: list[str]) -> None:
+        kind = self._bag.in_hand
+        self._bag.put_back()
+        self._screen.say(f"The {kind} is back in the bag.")
+
+    def _settle(self, words: list[str]) -> None:
+        choices = _items(words) or ["odd", "even"]
+        if len(choices) != 2:
+            raise InputError("Odd or even settles between two choices, as in: settle tea or coffee")
+        with self._holding(self._bag.in_hand or "d6"):
+            settled = self._bag.settle(*choices)
+        self._screen.say(one_line(f"Odd is {settled.odd}; even is {settled.even}."))
+        self._show(settled.roll)
+        self._screen.say(one_line(f"It is settled: {settled.choice}."), "bold")
+
+    def _roll_off(self, words: list[str]) -> None:
+        with self._holding(self._bag.in_hand or "d6"):
+            result = self._bag.roll_off(_items(words))
+        for number, rolls in enumerate(result.rounds):
+            each = (Text.assemble(one_line(roll.by), " ", _in_line(roll)) for roll in rolls)
+            self._screen.show(
+                Text.assemble("A tie, so again: " * (number > 0), Text("  ").join(each))
+            )
+        self._screen.say(one_line(f"{result.first} goes first."), "bold")
+
+    def _look(self, _: list[str]) -> None:
+        self._grid(
+            (
+                Text.assemble((f" {kind.name:^10} ", dice.style_of(kind))),
+                kind.colour_name + ", in your hand" * (kind.name == self._bag.in_hand),
+            )
+            for kind in KINDS.values()
+        )
+
+    def _history(self, _: list[str]) -> None:
+        if not (rolls := self._bag.history[-_SHOWN_ROLLS:]):
+            self._screen.say("Nothing has been rolled yet.")
+        self._grid(
+            (each.kind, Text.assemble(_in_line(each), " ", one_line(each.by))) for each in rolls
+        )
+
+    def _away(self, _: list[str]) -> None:
+        self._bag.put_away()
+        self._is_away = True
+        self._screen.say(f"The bag is put away, in {self._bag.file}.")
+
+    def _help(self, _: list[str]) -> None:
+        self._grid((Text(command), Text(does)) for command, does in _HELP.items())
+
+    def _grid(self, rows: Iterator[tuple[str | Text, str | Text]]) -> None:
+        grid = Table.grid(padding=(0, 2))
+        for row in rows:
+            grid.add_row(*row)
+        self._screen.show(grid)
+
+
+def _kind_in(words: list[str]) -> str:
+    """`d20`, `the d20` or `a pink d20`."""
+    return kind_named(words[-1] if words else "").name
+
+
+def _items(words: list[str]) -> list[str]:
+    """Several words each, if commas, `or` or `and` part them; otherwise a word each."""
+    for separator in (r"\s+or\s+", r",(?:\s*and\s)?|\s+and\s+"):
+        if len(parts := re.split(separator, " ".join(words))) > 1:
+            return [part.strip(" ,") for part in parts if part.strip(" ,")]
+    return words
+
+
+def _faces(rolled: BagRoll) -> list[str]:
+    is_tens = rolled.kind == "percentile"
+    return [f"{face:0{2 if is_tens and not at else 1}}" for at, face in enumerate(rolled.faces)]
+
+
+def _in_line(rolled: BagRoll) -> Text:
+    if rolled.total is None:
+        return Text("private", "dim")
+    total = f" = {rolled.total}" * (len(rolled.faces) > 1)
+    return Text.assemble(dice.in_line(_faces(rolled), KINDS[rolled.kind]), total)

@@ -1,0 +1,39 @@
+"""What `roll` and `odds` do."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import dicewright
+from dicewright.cli.terminal import Terminal
+from dicewright.errors import InputError
+from dicewright.report import dice
+
+
+def roll(words: list[str], times: str, seed: str | None, as_json: bool) -> None:
+    """`roll`."""
+    terminal = Terminal()
+    with terminal.guarding():
+        result = dicewright.roll(_notation(words, "roll"), times=times, seed=seed)
+    if as_json:
+        terminal.show_plain(result.to_json())
+    else:
+        terminal.show(dice.render_roll(result))
+
+
+def odds(words: list[str], flags: Mapping[str, Any]) -> None:
+    """`odds`."""
+    from dicewright.cli import actions
+
+    with Terminal().guarding():
+        notation = _notation(words, "odds")
+    own = {name: flags[name] for name in ("line", "side", "payout", "fractions", "sample")}
+    actions.answer(dicewright.odds, [notation], flags, **own)
+
+
+def _notation(words: list[str], command: str) -> str:
+    """A shell splits notation at its spaces."""
+    for word in words:
+        if re.match(r"--[a-z]{2}", word):
+            raise InputError(f"There is no flag {word}. `dicewright {command} --help` lists them.")
+    return " ".join(words)

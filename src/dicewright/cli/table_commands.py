@@ -1,0 +1,119 @@
+"""The commands for live games and their logs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dicewright.cli.flags import GAME_HELP, Hinting, Json
+
+app = typer.Typer()
+
+_PANEL = "Playing"
+
+LogName = Annotated[Path, typer.Argument(metavar="LOG", help="A game's log.", show_default=False)]
+GameFile = Annotated[
+    str | None,
+    typer.Option(
+        "--game", metavar="FILE", help="The rules of a game that is not built in. They will be run."
+    ),
+]
+Pace = Annotated[
+    float, typer.Option(metavar="SECONDS", min=0, max=60, help="The pause after each turn shown.")
+]
+
+
+@app.command(
+    cls=Hinting,
+    rich_help_panel=_PANEL,
+    epilog="For instance: dicewright play liars-dice:house Red Blue bot",
+)
+def play(
+    context: typer.Context,
+    game: Annotated[
+        str | None, typer.Argument(metavar="GAME", help=GAME_HELP, show_default=False)
+    ] = None,
+    players: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PLAYER...]",
+            help="Round the table: a person's name, bot, a strategy such as strong, or "
+            "NAME=STRATEGY. Unless told, you against bots.",
+            show_default=False,
+        ),
+    ] = None,
+    first: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Who starts: a player, or random. The first unless told."
+        ),
+    ] = None,
+    strategy: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="For the bots that have none named.")
+    ] = None,
+    log: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Where to log the game: a new file here unless told."),
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="LOG", help="Go on with a game that was stopped.")
+    ] = None,
+    game_file: GameFile = None,
+    chances: Annotated[
+        bool | None,
+        typer.Option(
+            help="Solve the game first, for win chances. Unless told, only if it is small."
+        ),
+    ] = None,
+    entropy: Annotated[
+        bool, typer.Option(help="Ask each person for some words to stir into the dice.")
+    ] = True,
+    seed: Annotated[
+        str | None, typer.Option(metavar="N", help="Repeats the dice, which are then no secret.")
+    ] = None,
+    pace: Pace = 0.5,
+) -> None:
+    """Play in the terminal, with friends or bots, and dice that can be verified."""
+    from dicewright.cli import play
+
+    play.play(context.params)
+
+
+@app.command(rich_help_panel=_PANEL)
+def replay(
+    log: LogName,
+    seat: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Whose view: a name, a number, or all. A spectator's unless told."
+        ),
+    ] = None,
+    game_file: GameFile = None,
+    step: Annotated[
+        bool, typer.Option("--step", help="Show the table after each turn, and wait for Enter.")
+    ] = False,
+    pace: Pace = 0.0,
+) -> None:
+    """Watch a logged game again."""
+    from dicewright.cli import logs
+
+    logs.replay(log, seat, game_file, step, pace)
+
+
+@app.command(rich_help_panel=_PANEL)
+def verify(
+    log: LogName,
+    game_file: GameFile = None,
+    last_hash: Annotated[
+        str | None,
+        typer.Option("--hash", metavar="HEX", help="The last hash that you were shown."),
+    ] = None,
+    commitment: Annotated[
+        str | None, typer.Option(metavar="HEX", help="The commitment that you were shown.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Were a logged game's dice fair, its moves legal and its result true?"""
+    from dicewright.cli import logs
+
+    logs.verify(log, game_file, last_hash, commitment, as_json)

@@ -1,0 +1,142 @@
+"""`odds`: the chance of each total of a roll, and what a bet on it is worth."""
+
+import itertools
+import math
+import random
+import shlex
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from dicewright import figures, spelling
+from dicewright.dice import exact, notation, rolling, sizes
+from dicewright.dice.bets import Bet, Wager
+from dicewright.dice.notation import Expression
+from dicewright.dice.spreads import TooCostlyError
+from dicewright.dice.tallies import Exact, Sampled, Tally
+from dicewright.errors import InputError, UnsolvableError
+from dicewright.figures import Figure
+from dicewright.progress import Progress, checked
+from dicewright.results import Answer, Frozen
+
+MOST_SAMPLES = 10_000_000
+_QUICK_THROWS, _USUAL_SAMPLES = 5_000_000, 100_000
+_LONGEST_FRACTION = 3_000  # bits
+
+
+@dataclass(frozen=True)
+class Odds(Answer):
+    """Totals are keys, as strings. No chance is out by more than `error`, but for rounding.
+
+    That is certain if the odds are `exact`, and otherwise holds for each 95 times in 100.
+    """
+
+    expression: str
+    is_comparison: bool
+    exact: bool
+    samples: int | None
+    seed: int | None
+    error: float
+    mean: Figure
+    deviation: Figure
+    bet: Bet | None
+    notes: tuple[str, ...]
+    command: str = field(repr=False)
+    chances: Mapping[str, float] = field(repr=False)
+    at_least: Mapping[str, float] = field(repr=False)
+    at_most: Mapping[str, float] = field(repr=False)
+    fractions: Mapping[str, str] | None = field(repr=False)
+
+    partial = False
+
+    def figure(self, chance: float) -> Figure:
+        """One of this result's chances, or a sum of them, with its own interval or bound."""
+        if self.samples:
+            return figures.share(round(chance * self.samples), self.samples)
+        return figures.bounded(chance, self.error + math.ulp(chance), 1.0)
+
+
+def odds(
+    expression: str,
+    *,
+    line: int | str | None = None,
+    side: str | None = None,
+    payout: float | str | None = None,
+    fractions: bool = False,
+    sample: int | float | str | None = None,
+    seed: int | str | None = None,
+    progress: Progress | None = None,
+) -> Odds:
+    """The exact chances of dice notation; or with `sample`, estimates from so many rolls.
+
+    A bet wins on `line` or more (or less, with side="under"), and returns `payout` times its stake.
+    """
+    read = notation.parse(expression)
+    wager = Wager.of(read, line, side, payout)
+    flags = wager.flags(read) if wager else []
+    tally: Tally
+    if sample is None:
+        if seed is not None:
+            raise InputError("Exact odds have no seed. Leave it out, or add --sample N.")
+        tally, samples = _solved(read, fractions, flags), None
+        flags += ["--fractions"] * fractions
+    elif fractions:
+        raise InputError("Fractions are for exact odds. Leave out --sample or --fractions.")
+    else:
+        samples, seed = spelling.count("sample", sample, 100, MOST_SAMPLES), spelling.seed(seed)
+        tally = _sampled(read, samples, seed, checked(progress))
+        flags += ["--sample", str(samples), "--seed", str(seed)]
+    totals, ways = list(map(str, tally.ways)), list(tally.ways.values())
+    from_above = list(itertools.accumulate(reversed(ways)))[::-1]
+
+    def by_total(values: Any) -> Frozen:
+        return Frozen(zip(totals, values, strict=True))
+
+    return Odds(
+        expression=str(read),
+        is_comparison=read.is_comparison,
+        exact=samples is None,
+        samples=samples,
+        seed=None if seed is None else int(seed),
+        error=tally.error,
+        mean=tally.mean(),
+        deviation=tally.deviation(),
+        bet=wager.settled(tally) if wager else None,
+        notes=read.notes,
+        command=_command(read, flags),
+        chances=by_total(map(tally.share, ways)),
+        at_least=by_total(map(tally.share, from_above)),
+        at_most=by_total(map(tally.share, itertools.accumulate(ways))),
+        fractions=by_total(str(Fraction(way, tally.whole)) for way in ways) if fractions else None,
+    )
+
+
+def _solved(read: Expression, fractions: bool, flags: list[str]) -> Exact:
+    try:
+        spread = exact.spread_of(read)
+    except TooCostlyError:
+        samples = min(_USUAL_SAMPLES, 10 ** int(math.log10(_QUICK_THROWS / read.size.throws)))
+        command = _command(read, [*flags, "--sample", str(max(100, samples))])
+        raise UnsolvableError(
+            f"The exact odds of {read} would take too long.\nTo estimate them instead: {command}"
+        ) from None
+    if fractions and (spread.kept < 1 or spread.bits > _LONGEST_FRACTION):
+        reason = "has an endless tail" if spread.kept < 1 else "has fractions of over 900 digits"
+        raise InputError(f"{read} {reason}. Leave out --fractions.")
+    return Exact(dict(spread.die.items()), spread.kept, read.size.norm, sizes.MOMENT, fractions)
+
+
+def _sampled(read: Expression, samples: int, seed: int, progress: Progress) -> Sampled:
+    thrower, counts = random.Random(seed).choice, Counter[int]()
+    batch = 1 + int(20_000 / (1 + read.size.throws))
+    for done in range(0, samples, batch):
+        progress.played(str(read), done, samples)
+        rolls = range(min(batch, samples - done))
+        counts.update(rolling.total_of(read.term, thrower) for _ in rolls)
+    return Sampled(dict(sorted(counts.items())), read.size.low, read.size.high, read.size.norm)
+
+
+def _command(read: Expression, flags: list[str]) -> str:
+    return shlex.join(["dicewright", "odds", str(read), *flags])

@@ -1,0 +1,221 @@
+"""Read dice notation, as people type and paste it."""
+
+import functools
+import re
+import string
+from dataclasses import dataclass
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
+from lark.exceptions import VisitError
+
+from dicewright.dice import sizes
+from dicewright.dice.sizes import FaultError, Size
+from dicewright.dice.terms import (
+    Bracket,
+    Chain,
+    Dice,
+    Keep,
+    Negative,
+    Number,
+    OnFaces,
+    Step,
+    Term,
+    is_comparison,
+)
+from dicewright.errors import InputError, NotationError
+
+LONGEST = 1_000
+DEEPEST = 50
+MOST_SIDES = 10**9
+
+_SHOWN_AROUND = 36
+_BLANK = re.compile("[\\s\u200b-\u200f\u2060\ufeff]")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_SIGNS = {"-": "−–\u2010\u2011\u2012\u2014", "*": "xX×·\u2217\u22c5\u2715", "/": "÷\u2215"}
+_PLAIN = str.maketrans(
+    dict(zip(string.ascii_uppercase + "[]", string.ascii_lowercase + "()", strict=True))
+    | {sign: plain for plain, signs in _SIGNS.items() for sign in signs}
+)
+_COMPARISONS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">="}
+# Text that the grammar would take, or refuse less helpfully. The group is the character at fault.
+_TRAPS = {
+    r"(?:d *(?:\d+|[%f])[a-z\d<>=]*)(!)=(?!=)": "This could mean two things. To explode on a face, "
+    "leave out the =, as in 1d6!6. To compare, put a space first, as in 1d6 != 6.",
+    r"!(!)": "There is no !!. Use one !, which adds a die each time.",
+    r"\d([.,])\d": "Use whole numbers, without separators. To halve, write /2.",
+    r"d *(?:\d+|[%f])(d)\d": "To drop dice write dl or dh, as in 4d6dl1. To add dice write +.",
+}
+_AFTER = {
+    "D": "The number of sides must follow d, as in d6, d% or dF.",
+    "REROLL": "Say which faces to roll again, as in r1 or ro<3.",
+}
+
+
+@dataclass(frozen=True)
+class Expression:
+    """Notation that has been read, and is within every limit."""
+
+    term: Term
+    size: Size
+    notes: tuple[str, ...]
+
+    @property
+    def is_comparison(self) -> bool:
+        """Whether its total is 1 for yes and 0 for no."""
+        return is_comparison(self.term)
+
+    def __str__(self) -> str:
+        return str(self.term)
+
+
+def parse(text: str) -> Expression:
+    """Raises NotationError."""
+    if not isinstance(text, str):
+        raise InputError(f"Dice notation is text, such as '2d6+1', not {text!r}.")
+    shown = _BLANK.sub(" ", text[: LONGEST + 1]).translate(_FULL_WIDTH)
+    plain = shown.translate(_PLAIN)
+    try:
+        _look_over(plain)
+        term = _read(plain)
+        return Expression(term, *sizes.measure(term))
+    except FaultError as fault:
+        raise _pointing(shown, fault.message, fault.at) from None
+
+
+def _look_over(text: str) -> None:
+    if len(text) > LONGEST:
+        raise FaultError(f"Notation may have {LONGEST:,} characters. Roll it in parts.", LONGEST)
+    if not text.strip():
+        raise FaultError("There is nothing to roll. Try 2d6, or 4d6dl1 + 2.", 0)
+    opened: list[int] = []
+    for bracket in re.finditer(r"[()]", text):
+        if bracket[0] == "(":
+            opened.append(bracket.start())
+        elif opened:
+            opened.pop()
+        else:
+            raise FaultError("This bracket was never opened.", bracket.start())
+        if len(opened) > DEEPEST:
+            raise FaultError(f"Brackets may nest {DEEPEST} deep. Remove some.", bracket.start())
+    if opened:
+        raise FaultError("This bracket is never closed.", opened[-1])
+    for pattern, message in _TRAPS.items():
+        if found := re.search(pattern, text):
+            raise FaultError(message, found.start(1))
+
+
+@functools.cache
+def _parser() -> Lark:
+    return Lark.open("notation.lark", rel_to=__file__, parser="lalr", lexer="basic")
+
+
+def _read(text: str) -> Term:
+    try:
+        term: Term = _Builder().transform(_parser().parse(text))
+    except UnexpectedCharacters as error:
+        message = (
+            f"{error.char!a} is not dice notation, which has numbers, d, + - * /, brackets, "
+            "comparisons, and after dice kh, kl, dh, dl, r, ro and !."
+        )
+        raise FaultError(message, error.pos_in_stream or 0) from None
+    except UnexpectedToken as error:
+        at = len(text.rstrip()) if error.token.type == "$END" else error.token.start_pos
+        before = list(_parser().lex(text[:at]))
+        raise FaultError(_expected(before[-1].type if before else "", error.token), at) from None
+    except VisitError as error:
+        raise error.orig_exc from None
+    return term
+
+
+def _expected(before: str, found: Token) -> str:
+    if before in _AFTER:
+        return _AFTER[before]
+    if before in ("", "OPEN", "PLUS", "MINUS", "TIMES", "OVER", "COMPARISON"):
+        return "A number or dice, such as 2d6, must come here."
+    if found.type == "COMPARISON":
+        return "Compare two things at a time. To need both of two, multiply them: (a) * (b)."
+    if found.type in ("KEEP", "REROLL", "EXPLODE", "EXPLODE_THEN_COMPARE"):
+        return f"{found} must come straight after dice, as in 4d6kh3, 2d6ro1 or 1d6!."
+    return "A sign such as + or * must come here."
+
+
+def _pointing(text: str, message: str, at: int) -> NotationError:
+    start, stop = max(0, at - _SHOWN_AROUND), at + _SHOWN_AROUND
+    line = "".join(each if each.isprintable() else "?" for each in text[start:stop])
+    lead = "..." * (start > 0)
+    line = f"{lead}{line}{'...' * (stop < len(text))}"
+    return NotationError(f"{message}\n  {line}\n  {' ' * (len(lead) + at - start)}^", at)
+
+
+def _at(token: Token) -> int:
+    return token.start_pos or 0
+
+
+def _sign(token: Token) -> str:
+    return _COMPARISONS.get(token, str(token))
+
+
+def _whole(token: Token) -> int:
+    if int(token) > sizes.LARGEST:
+        raise FaultError(f"Numbers go up to {sizes.LARGEST:,}.", _at(token))
+    return int(token)
+
+
+@dataclass(frozen=True)
+class _Unbound:
+    """A reroll or an explosion that does not know its die yet."""
+
+    kind: Token
+    condition: tuple[str, int] | None
+
+    def on(self, faces: range) -> OnFaces:
+        sign, number = self.condition or ("=", faces[-1])
+        low = {"<": faces[0], "<=": faces[0], ">": number + 1}.get(sign, number)
+        high = {">": faces[-1], ">=": faces[-1], "<": number - 1}.get(sign, number)
+        spelt = f"{sign * (sign != '=' or number < 0)}{number}" if self.condition else ""
+        chosen = range(max(low, faces[0]), min(high, faces[-1]) + 1)
+        return OnFaces(str(self.kind), chosen, spelt, _at(self.kind))
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Any]):
+    def number(self, digits: Token) -> Number:
+        return Number(_whole(digits), _at(digits))
+
+    def bracket(self, opening: Token, inner: Term, _: Token) -> Bracket:
+        return Bracket(inner, _at(opening))
+
+    def signed(self, *parts: Any) -> Any:
+        *signs, term = parts
+        return Negative(term, _at(signs[0])) if signs.count("-") % 2 else term
+
+    def chain(self, first: Term, *rest: Any) -> Term:
+        pairs = zip(rest[::2], rest[1::2], strict=True)
+        steps = tuple(Step(_sign(sign), term, _at(sign)) for sign, term in pairs)
+        return Chain(first, steps, first.at) if steps else first
+
+    def keep(self, kind: Token, dice: Token | None) -> Keep:
+        return Keep("kh" if kind == "k" else str(kind), _whole(dice) if dice else 1, _at(kind))
+
+    def faces(self, *parts: Token) -> tuple[str, int]:
+        sign = _sign(parts[0]) if parts[1:] else "="
+        if sign == "!=":
+            raise FaultError("Name the faces with <, <=, >, >= or a number.", _at(parts[0]))
+        return sign, -_whole(parts[-1]) if "-" in parts else _whole(parts[-1])
+
+    def on_faces(self, kind: Token, condition: tuple[str, int] | None = None) -> _Unbound:
+        return _Unbound(kind, condition)
+
+    def dice(self, count: Number | Bracket | None, d: Token, sides: Token, *rest: Any) -> Dice:
+        if sides == "f":
+            die, faces = "dF", range(-1, 2)
+        elif sides in ("%", "00"):
+            die, faces = "d%", range(1, 101)
+        elif 1 <= int(sides) <= MOST_SIDES:
+            die, faces = f"d{int(sides)}", range(1, int(sides) + 1)
+        else:
+            raise FaultError(f"A die has 1 to {MOST_SIDES:,} sides.", _at(sides))
+        modifiers = tuple(each.on(faces) if isinstance(each, _Unbound) else each for each in rest)
+        count = count or Number(1, _at(d))
+        return Dice(count, die, faces, modifiers, count.at)

@@ -1,0 +1,158 @@
+"""How large a roll can get, worked out without rolling it, so that it is refused at once."""
+
+import math
+from dataclasses import dataclass, replace
+
+from dicewright.dice.terms import (
+    COMPARISONS,
+    EXPLODE,
+    REROLL_ONCE,
+    Bracket,
+    Dice,
+    Keep,
+    Negative,
+    Number,
+    OnFaces,
+    Step,
+    Term,
+)
+
+LARGEST = 10**15  # so that every total is exact as a float, and so in anyone's JSON
+MOST_DICE = 10_000
+MOST_THROWS = 100_000
+MOST_MODIFIERS = 20
+MOMENT = 16
+
+
+class FaultError(Exception):
+    """What is wrong with some notation, and at which character."""
+
+    def __init__(self, message: str, at: int) -> None:
+        self.message, self.at = message, at
+
+
+@dataclass(frozen=True)
+class Size:
+    """Totals lie from `low` to `high`, which may be infinite.
+
+    `norm` is at least the MOMENT-th root of the mean of |total|**MOMENT, so it bounds what a cut
+    tail can add to a mean. `throws` is at least the mean number of dice thrown.
+    """
+
+    low: float
+    high: float
+    norm: float
+    dice: float = 0.0
+    throws: float = 0.0
+
+
+def measure(term: Term) -> tuple[Size, tuple[str, ...]]:
+    """A term's size, and notes on any modifier that does nothing. Raises FaultError."""
+    notes: list[str] = []
+    return _measure(term, notes), tuple(dict.fromkeys(notes))
+
+
+def _measure(term: Term, notes: list[str]) -> Size:
+    if isinstance(term, Number):
+        return Size(term.value, term.value, term.value)
+    if isinstance(term, Bracket):
+        return _measure(term.inner, notes)
+    if isinstance(term, Negative):
+        inner = _measure(term.inner, notes)
+        return replace(inner, low=-inner.high, high=-inner.low)
+    if isinstance(term, Dice):
+        return _within_limits(_of_dice(term, _measure(term.count, notes), notes), term.at)
+    size = _measure(term.first, notes)
+    for step in term.steps:
+        size = _within_limits(_after(size, step, _measure(step.term, notes)), step.term.at)
+    return size
+
+
+def _within_limits(size: Size, at: int) -> Size:
+    size = replace(size, norm=min(size.norm, max(-size.low, size.high)))
+    if size.dice > MOST_DICE:
+        raise FaultError(f"This may ask for over {MOST_DICE:,} dice, the limit. Roll fewer.", at)
+    if size.throws > MOST_THROWS:
+        raise FaultError(
+            f"With its rerolls and explosions this may take over {MOST_THROWS:,} throws, the "
+            "limit. Roll fewer dice, or name fewer faces.",
+            at,
+        )
+    if size.norm > LARGEST:
+        raise FaultError(f"This may pass {LARGEST:,}, the largest total. Make it smaller.", at)
+    return size
+
+
+def _after(left: Size, step: Step, right: Size) -> Size:
+    corners = [(a, b) for a in (left.low, left.high) for b in (right.low, right.high)]
+    if step.sign in COMPARISONS:
+        ends, norm = [0.0, 1.0], 1.0
+    elif step.sign == "+":
+        ends, norm = [left.low + right.low, left.high + right.high], left.norm + right.norm
+    elif step.sign == "-":
+        ends, norm = [left.low - right.high, left.high - right.low], left.norm + right.norm
+    elif step.sign == "*":
+        ends, norm = [_product(a, b) for a, b in corners], left.norm * right.norm
+    elif right.low <= 0 <= right.high:
+        raise FaultError("This may divide by 0. Keep the divisor on one side of 0.", step.term.at)
+    else:
+        ends = [math.copysign(a, a * b) if math.isinf(a) else a // b for a, b in corners]
+        norm = left.norm
+    return Size(min(ends), max(ends), norm, left.dice + right.dice, left.throws + right.throws)
+
+
+def _product(a: float, b: float) -> float:
+    return a * b if a and b else 0
+
+
+def _of_dice(term: Dice, count: Size, notes: list[str]) -> Size:
+    if count.low < 0:
+        raise FaultError("This may ask for fewer than 0 dice. Keep the count from 0 up.", term.at)
+    if len(term.modifiers) > MOST_MODIFIERS:
+        at = term.modifiers[MOST_MODIFIERS].at
+        raise FaultError(f"Dice take up to {MOST_MODIFIERS} modifiers. Remove some.", at)
+    fewest, most, norm, usual = count.low, count.high, count.norm, count.norm
+    throws = usual
+    for each in term.modifiers:
+        if isinstance(each, Keep):
+            fewest, most = (_left(each, dice) for dice in (fewest, most))
+            norm, usual = min(norm, most), min(usual, most)
+        elif not each.faces:
+            notes.append(_idle(term, each))
+        elif each.kind == REROLL_ONCE:
+            throws += usual
+        else:
+            chance = _chance_to_go_on(term, each)
+            throws += usual / (1 - chance)
+            if each.kind == EXPLODE:
+                # A die brings at most 2 more than an exponential wait, whose moments are known.
+                wait = math.factorial(MOMENT) ** (1 / MOMENT) / -math.log(chance)
+                most, norm = _product(most, math.inf), norm * (2 + wait)
+                usual += usual / (1 - chance)
+    ends = [dice * face for dice in (fewest, most) for face in (term.faces[0], term.faces[-1])]
+    return Size(
+        min(ends), max(ends), norm * term.faces[-1], count.dice + count.norm, count.throws + throws
+    )
+
+
+def _left(keep: Keep, dice: float) -> float:
+    return min(dice, keep.dice) if keep.kind.startswith("k") else max(0, dice - keep.dice)
+
+
+def _chance_to_go_on(term: Dice, modifier: OnFaces) -> float:
+    if len(modifier.faces) == len(term.faces):
+        what = "explodes" if modifier.kind == EXPLODE else "is rolled again"
+        raise FaultError(
+            f"This could never stop: every face of a {term.die} {what}. Leave a face out.",
+            modifier.at,
+        )
+    return len(modifier.faces) / len(term.faces)
+
+
+def _idle(term: Dice, modifier: OnFaces) -> str:
+    note = f"{modifier} does nothing, since a {term.die} has no such face."
+    if modifier.condition == f"<{term.faces[0]}":
+        return f"{note} < is strict: for the lowest face, write {modifier.kind}<={term.faces[0]}."
+    if modifier.kind == EXPLODE:
+        return f"{note} To compare the total, put a space after the !."
+    return note

@@ -1,0 +1,131 @@
+"""A dice expression as a tree, and what its parts mean. `at` is a part's place in the text."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+
+KEEPS = ("kh", "kl", "dh", "dl")
+REROLL, REROLL_ONCE, EXPLODE = "r", "ro", "!"
+
+COMPARISONS: dict[str, Callable[[int, int], int]] = {
+    "<": lambda a, b: int(a < b),
+    "<=": lambda a, b: int(a <= b),
+    ">": lambda a, b: int(a > b),
+    ">=": lambda a, b: int(a >= b),
+    "=": lambda a, b: int(a == b),
+    "!=": lambda a, b: int(a != b),
+}
+OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
+OPERATIONS |= COMPARISONS
+
+
+@dataclass(frozen=True)
+class Number:
+    """A whole number."""
+
+    value: int
+    at: int
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """A term in brackets."""
+
+    inner: "Term"
+    at: int
+
+    def __str__(self) -> str:
+        return f"({self.inner})"
+
+
+@dataclass(frozen=True)
+class Negative:
+    """A term after a minus sign."""
+
+    inner: "Term"
+    at: int
+
+    def __str__(self) -> str:
+        return f"-{self.inner}"
+
+
+@dataclass(frozen=True)
+class Keep:
+    """One of KEEPS."""
+
+    kind: str
+    dice: int
+    at: int
+
+    def of(self, ranks: range) -> range:
+        """Which are left of the dice at these ranks, lowest first."""
+        named = min(self.dice, len(ranks))
+        split = len(ranks) - named if self.kind.endswith("h") else named
+        return ranks[split:] if self.kind in ("kh", "dl") else ranks[:split]
+
+    def __str__(self) -> str:
+        return f"{self.kind}{self.dice}"
+
+
+@dataclass(frozen=True)
+class OnFaces:
+    """Reroll or explode each die that shows one of `faces`."""
+
+    kind: str
+    faces: range
+    condition: str
+    at: int
+
+    def __str__(self) -> str:
+        return f"{self.kind}{self.condition}"
+
+
+Modifier = Keep | OnFaces
+
+
+@dataclass(frozen=True)
+class Dice:
+    """`count` like dice, and what is then done to those still kept, from left to right."""
+
+    count: Number | Bracket
+    die: str
+    faces: range
+    modifiers: tuple[Modifier, ...]
+    at: int
+
+    def __str__(self) -> str:
+        return "".join(map(str, (self.count, self.die, *self.modifiers)))
+
+
+@dataclass(frozen=True)
+class Step:
+    """One of OPERATIONS, and its right-hand side."""
+
+    sign: str
+    term: "Term"
+    at: int
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Operations of one rank, from left to right. A long sum is no deep tree."""
+
+    first: "Term"
+    steps: tuple[Step, ...]
+    at: int
+
+    def __str__(self) -> str:
+        return " ".join([str(self.first), *(f"{step.sign} {step.term}" for step in self.steps)])
+
+
+Term = Number | Bracket | Negative | Dice | Chain
+
+
+def is_comparison(term: Term) -> bool:
+    """Whether a term's total is 1 for yes and 0 for no."""
+    if isinstance(term, Bracket):
+        return is_comparison(term.inner)
+    return isinstance(term, Chain) and term.steps[0].sign in COMPARISONS

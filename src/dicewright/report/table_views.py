@@ -1,0 +1,146 @@
+"""A view of a live game, in a terminal."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from dicewright.dice import kinds
+from dicewright.dice.kinds import Kind
+from dicewright.report import dice
+from dicewright.report.text import COLOURS, count, one_line, safe
+from dicewright.rules.pieces import Chips, Cup, Note, Piece
+from dicewright.table import typed_moves
+from dicewright.table.coaching import Chances, Hint
+from dicewright.table.stories import Event
+from dicewright.table.views import View
+
+_MOST_CHIPS, _TRACK = 20, 20
+_MOST_OFFERS = 7
+_SEAT_COLOURS = (COLOURS[4], COLOURS[1], COLOURS[2], COLOURS[3], COLOURS[5], COLOURS[0])
+
+
+def name_of(view: View, seat: int) -> Text:
+    """A player's name, in that seat's colour."""
+    colour = _SEAT_COLOURS[seat % len(_SEAT_COLOURS)]
+    return Text.assemble((one_line(view.places[seat].name), f"bold {colour}"))
+
+
+def story(view: View, large_for: int | None = None) -> Iterator[RenderableType]:
+    """The view's events. Like dice rolled together share a line. One seat's may be large."""
+    for (kind, _, seat, sides), group in itertools.groupby(
+        view.events, lambda each: (each.kind, each.turn, each.seat, each.sides)
+    ):
+        events = list(group)
+        who = Text("The table") if seat is None else name_of(view, seat)
+        if kind == "say":
+            yield from (Padding(safe(each.text), (0, 0, 0, 2), expand=False) for each in events)
+        elif kind == "move":
+            yield from (Text.assemble(who, ": ", one_line(each.text)) for each in events)
+        else:
+            is_large = kind == "roll" and seat is not None and seat == large_for
+            yield from _roll(who, events, sides, is_large)
+
+
+def _roll(who: Text, events: list[Event], sides: int, is_large: bool) -> Iterator[RenderableType]:
+    faces = [face for event in events for face in event.faces]
+    verb = {"roll": "rolls", "secret": "rolls in secret", "reveal": "shows"}[events[0].kind]
+    yield Text.assemble(who, f" {verb} ", dice.in_line(faces, _kind(sides)))
+    if is_large and len(faces) <= dice.MOST_DRAWN:
+        yield dice.Drawn(faces, _kind(sides), sides == 6)
+
+
+def _kind(sides: int) -> Kind:
+    return kinds.like(f"d{sides}")
+
+
+class Board:
+    """The seats, the middle of the table, and the viewer's own dice drawn large."""
+
+    def __init__(self, view: View, chances: Chances | None = None) -> None:
+        self._view, self._chances = view, chances
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        view, chances, ascii_only = self._view, self._chances, options.ascii_only
+        grid = Table.grid(padding=(0, 2))
+        for column in range(2 + bool(chances)):
+            grid.add_column(overflow="fold", justify="right" if chances and column == 1 else "left")
+        for seat, place in enumerate(view.places):
+            mark = (">" if ascii_only else "▶") if seat == view.to_play else " "
+            pieces = Text("  ").join(_piece(each, ascii_only) for each in place.pieces)
+            chance = [Text(_chance(chances.by_seat[seat]), "bold")] if chances else []
+            name = Text.assemble(f"{mark} ", name_of(view, seat))
+            grid.add_row(name, *chance, pieces if place.is_in else Text("out", "dim"))
+        yield ""
+        yield grid
+        if view.middle:
+            middle = Text("  ").join(_piece(each, ascii_only) for each in view.middle)
+            yield Padding(middle, (0, 0, 0, 2), expand=False)
+        if chances:
+            yield safe(f"  Percentages are chances to win {chances.assuming}".rstrip() + ".", "dim")
+        own = view.places[view.viewer].pieces if isinstance(view.viewer, int) else ()
+        for cup in own if view.to_play == view.viewer else ():
+            if isinstance(cup, Cup) and 0 < len(cup.faces) <= dice.MOST_DRAWN:
+                yield dice.Drawn(cup.faces, _kind(cup.sides), cup.sides == 6)
+
+
+def _chance(chance: float) -> str:
+    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text := f"{chance:.1%}", text)
+
+
+def _piece(piece: Piece, ascii_only: bool) -> Text:
+    label = Text.assemble((f"{one_line(piece.label)} " if piece.label else "", "dim"))
+    if isinstance(piece, Note):
+        return Text.assemble(label, one_line(piece.value))
+    if isinstance(piece, Chips):
+        pile = ("o" if ascii_only else "●") * min(piece.count, _MOST_CHIPS)
+        more = "+" * (piece.count > _MOST_CHIPS)
+        return Text.assemble(label, f"{piece.count:,} ", (pile + more, COLOURS[1]))
+    if isinstance(piece, Cup):
+        backs = " ".join(["[?]"] * piece.hidden) if piece.hidden <= _MOST_CHIPS else ""
+        hidden = Text(backs or f"{piece.hidden:,} hidden" * bool(piece.hidden), "dim")
+        parts = [dice.in_line(piece.faces, _kind(piece.sides)), hidden]
+        return Text.assemble(label, Text(" ").join(filter(None, parts)) or "none")
+    done = max(0, min(_TRACK, _TRACK * piece.value // max(piece.goal, 1)))
+    full, empty = "#-" if ascii_only else "━┄"
+    bar = Text.assemble((full * done, COLOURS[2]), (empty * (_TRACK - done), "dim"))
+    return Text.assemble(label, bar, f" {piece.value:,} of {piece.goal:,}")
+
+
+def offers(view: View, *, every: bool = False) -> Text:
+    """The moves to choose from."""
+    names = [one_line(each.name) for each in view.offers]
+    if typed_moves.is_numbered(view.offers):
+        return Text("   ".join(f"{place}) {name}" for place, name in enumerate(names, 1)))
+    if every or len(names) <= _MOST_OFFERS + 2:
+        return Text(", ".join(names))
+    more = " ... (moves lists all)"
+    return Text.assemble(", ".join(names[:_MOST_OFFERS]), (more, "dim"))
+
+
+def hint(view: View, given: Hint) -> RenderableType:
+    """A bot's move, and what each is worth if that is known."""
+    names = {each.key: one_line(each.name) for each in view.offers}
+    lines = [
+        Text.assemble(f"{one_line(given.strategy)} would play ", (names[given.key], "bold"), ".")
+    ]
+    best: Sequence[tuple[str, float]] = sorted(given.worths.items(), key=lambda pair: -pair[1])
+    if best:
+        worths = (f"{names[key]} {_chance(worth)}" for key, worth in best[:_MOST_OFFERS])
+        lines.append(Text(f"Your chance to win after each: {', '.join(worths)}."))
+    return Group(*lines)
+
+
+def result(view: View) -> Text:
+    """How the game ended, or that it has not."""
+    turns = count(view.turns, "turn")
+    if view.winner is not None:
+        return Text.assemble(name_of(view, view.winner), (f" wins, after {turns}.", "bold"))
+    words = {
+        "drawn": f"Nobody wins, after {turns}.",
+        "abandoned": f"The game was abandoned after {turns}.",
+    }
+    return Text(words.get(view.result or "", f"The log stops here, after {turns}."), "bold")

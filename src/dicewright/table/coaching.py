@@ -1,0 +1,149 @@
+"""Hints and win chances for people at a table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dicewright.engine.advising import Advice
+from dicewright.engine.native.compiler import Compiler
+from dicewright.engine.outside import Surroundings
+from dicewright.errors import InputError, RuleError, UnsolvableError
+from dicewright.progress import Progress
+from dicewright.rules.game import Game
+from dicewright.rules.strategies import EQUILIBRIUM, OPTIMAL, RANDOM, SOLVED, STRONG, Bot
+from dicewright.simulation.seating import Seating
+from dicewright.solving import limits, plays
+from dicewright.solving.bench import Bench
+from dicewright.solving.exploring import SecretsFound
+from dicewright.solving.hidden import plays as hidden_plays
+from dicewright.solving.hidden.balancing import DEFAULT_TOLERANCE
+from dicewright.solving.outlooks import Outlook
+from dicewright.table import move_keys
+from dicewright.table.logs import Log
+from dicewright.table.minds import GuidedLogDriver, Mind
+
+QUICK_MEMORY = 600_000_000
+_ROUGHEST = 1e-4  # chances are shown to a tenth of a point
+
+
+@dataclass(frozen=True)
+class Chances:
+    """Each seat's chance, if what `assuming` says holds from here on."""
+
+    by_seat: Sequence[float]
+    assuming: str
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A bot's move. Where the game is solved, `worths` has the mover's chance after each move."""
+
+    strategy: str
+    key: str
+    worths: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Solved:
+    """What solving a game gave: an outlook, or if it has secrets a mixed strategy."""
+
+    outlook: Outlook | None = None
+    advice: Advice | None = None
+
+
+def solve(game: Game, progress: Progress, *, is_quick: bool) -> Solved:
+    """Raises UnsolvableError or RuleError. A quick try gives up on a large or interpreted game."""
+    memory = min(QUICK_MEMORY, limits.default_memory()) if is_quick else None
+    bench = Bench(progress, _Impatient(progress) if is_quick else None, memory=memory)
+    task = plays.whole_game(game, [SOLVED[EQUILIBRIUM].bot({})] * game.players)
+    surroundings = Surroundings(game, [])
+    if surroundings.has_secrets(game) and not surroundings.has_choices():
+        raise UnsolvableError("Win chances would give this game's secrets away.")
+    try:
+        outlook = Outlook(bench, plays.find(bench, task))
+    except SecretsFound:
+        return Solved(
+            advice=hidden_plays.find(bench, task, DEFAULT_TOLERANCE, for_bots=True).advice
+        )
+    except MemoryError:
+        raise UnsolvableError("The machine ran out of memory.") from None
+    if surroundings.has_secrets(game) or not outlook.error <= _ROUGHEST:
+        raise UnsolvableError("This game's chances are secret, or cannot be bounded.")
+    return Solved(outlook)
+
+
+class _Impatient(Compiler):
+    def warn(self, problem: object, consequence: str) -> None:
+        raise UnsolvableError("The rules do not all compile, so solving them would be slow.")
+
+
+class Coach:
+    """Knows the best bot at hand. `solved` may be given at any time."""
+
+    def __init__(self, game: Game, log: Log, seed: int, seating: Seating) -> None:
+        self._game, self._log, self._seed, self._seating = game, log, seed, seating
+        self._minds: dict[str, Mind] = {}
+        self._solver: Mind | None = None
+        self.solved = Solved()
+
+    def mind(self, bot: Bot) -> Mind:
+        """A bot that is ready to answer, after any training or solving that it needs."""
+        if bot.name not in self._minds:
+            self._minds[bot.name] = Mind.of(self._game, self._log, bot, self._seed, self._seating)
+        return self._minds[bot.name]
+
+    def chances(self) -> Chances | None:
+        """None unless the game is solved, and has no secrets."""
+        if (outlook := self.solved.outlook) is None:
+            return None
+        mind = self._solved_mind()
+        mind.advance()
+        if mind.question is None or not isinstance(driver := mind.driver, GuidedLogDriver):
+            return None
+        found = outlook.at_choice(driver.guide.trail) if mind.question.moves is not None else None
+        found = found or (outlook.at_state(driver.row) if mind.is_at_start_of_turn else None)
+        play, assuming = outlook.play, ""
+        if len(play.space.choices):
+            assuming = "with best play" if play.is_best else "if all play as solved"
+        return Chances(found, assuming) if found else None
+
+    def hint(self, wanted: Bot | None = None) -> Hint:
+        """From the bot that is wanted, or else from the best that has a move here."""
+        if wanted is not None:
+            return Hint(wanted.name, self.mind(wanted).move(), {})
+        for mind in self._best_first():
+            try:
+                key = mind.move()
+            except RuleError:
+                if not mind.bot.is_solved:
+                    raise
+                continue  # a mixture may have no move for a position that it never reaches
+            if mind is not self._solver or (outlook := self.solved.outlook) is None:
+                return Hint(mind.bot.name, key, {})
+            return Hint(OPTIMAL if outlook.play.is_best else EQUILIBRIUM, key, self._worths())
+        raise InputError("No bot knows this game yet. `hint strong` trains one, in half a minute.")
+
+    def _solved_mind(self) -> Mind:
+        if self._solver is None:
+            outlook, bot = self.solved.outlook, SOLVED[EQUILIBRIUM].bot({})
+            policy = outlook.play.policy if outlook else None
+            self._solver = Mind(self._game, self._log, bot, self._seed, policy, self.solved.advice)
+        return self._solver
+
+    def _best_first(self) -> Iterator[Mind]:
+        if self.solved.outlook or self.solved.advice:
+            yield self._solved_mind()
+        yield from (each for each in list(self._minds.values()) if each.bot.is_solved)
+        yield from (each for each in list(self._minds.values()) if each.bot.is_learned)
+        if self._seating.school.is_shelved(self._game, strong := STRONG.bot({})):
+            yield self.mind(strong)
+        if (usual := self._game._dw_schema.default_strategy) is not RANDOM:
+            yield self.mind(usual.bot({}))
+
+    def _worths(self) -> dict[str, float]:
+        mind, outlook = self._solved_mind(), self.solved.outlook
+        if outlook is None or mind.question is None or (moves := mind.question.moves) is None:
+            return {}
+        assert isinstance(mind.driver, GuidedLogDriver)
+        worths = outlook.after_moves(mind.driver.guide.trail, mind.question.seat)
+        keys = (move_keys.key_among(moves, move) for move in moves._distinct())
+        return dict(zip(keys, worths, strict=True)) if worths else {}

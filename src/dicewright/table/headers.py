@@ -1,0 +1,107 @@
+"""Which rules a log was played by: from a game to a header, and back."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from dicewright import catalog, game_files, spelling
+from dicewright.catalog import GameLike
+from dicewright.errors import InputError
+from dicewright.identity import Identity
+from dicewright.rules.game import Game
+from dicewright.table.lines import LARGEST_WHOLE, Header, Player
+from dicewright.table.logs import Log, LogError
+
+
+def header_for(game: Game, players: Sequence[Player], **more: Any) -> Header:
+    """Options that JSON readers might round or respell are written as text."""
+    identity = Identity.of(game)
+    options = {
+        name: value if isinstance(value, int) and abs(value) <= LARGEST_WHOLE else str(value)
+        for name, value in identity.options.items()
+    }
+    source = game._dw_source[0] if game._dw_source else ""
+    return Header(
+        game=identity.game,
+        options=options,
+        rules=identity.rules,
+        file=Path(source).name if source.lower().endswith(".py") else None,
+        players=list(players),
+        **more,
+    )
+
+
+def is_built_in(log: Log) -> bool:
+    """Someone's own game may have the name of a built-in one, but has no version."""
+    return log.header.rules.startswith("version ") and log.header.game in catalog.built_in_games()
+
+
+def game_for(log: Log, named: GameLike | None) -> Game | None:
+    """The log's game, with its options. None if it is someone's own, and was not named.
+
+    Nothing in a log is ever taken for a file to load.
+    """
+    header, number = log.header, log.entries[0].number
+    if named is not None:
+        cls = _class_named(named, header.game)
+    elif is_built_in(log):
+        cls = catalog.built_in_games()[header.game]
+    else:
+        return None
+    try:
+        game = cls(**{name: value for name, value in header.options.items() if name != "self"})
+    except InputError as error:
+        raise LogError("moves", number, f"{header.game} refuses its options. {error}") from None
+    if game.players != len(header.players):
+        raise LogError("moves", number, f"Its options are for {game.players} players.")
+    return game
+
+
+def require_game(log: Log, named: GameLike | None) -> Game:
+    """Likewise, but there must be one."""
+    if (game := game_for(log, named)) is None:
+        raise InputError(
+            f"This log is of {log.header.game}, which is not a built-in game, and a log never "
+            f"loads code by itself. If you trust the file, add: --game {file_hint(log)}"
+        )
+    return game
+
+
+def file_hint(log: Log) -> str:
+    """The name that the game's file had, if that is safe to paste into a command."""
+    name = log.header.file or ""
+    is_plain = name.removesuffix(".py").replace("-", "_").isidentifier() and name.isascii()
+    return name if is_plain else "FILE"
+
+
+def change_of_rules(log: Log, game: Game) -> str | None:
+    """A sentence, if the game is not quite the one that was played."""
+    if Identity.of(game).rules == log.header.rules:
+        return None
+    return f"The code of {game._dw_schema.name} is not the same as when this log was begun."
+
+
+def title(game: Game) -> str:
+    """A game's name, with the preset that its options amount to, if there is one."""
+    schema, options = game._dw_schema, game._dw_options
+    usual = {name: each.default for name, each in schema.options.items()}
+    for name, preset in schema.presets.items():
+        implied = usual | dict(preset.values)
+        if implied | {"players": game.players} == options != usual | {"players": game.players}:
+            size = f",players={game.players}" * (implied["players"] != game.players)
+            return f"{schema.name}:{name}{size}"
+    return catalog.label(type(game)(**options))
+
+
+def _class_named(named: GameLike, wanted: str) -> type[Game]:
+    """The log has the options, so of a file only the class is needed."""
+    text = os.fspath(named) if isinstance(named, str | os.PathLike) else ""
+    if text.lower().endswith(".py"):
+        classes = list(game_files.games_in(text).values())
+    else:
+        classes = [type(catalog.load_game(named))]
+    fitting = [cls for cls in classes if spelling.match(wanted, [cls._dw_schema.name])]
+    if len(fitting or classes) > 1 or (not fitting and not text.lower().endswith(".py")):
+        raise InputError(f"This log is of {wanted}. Give --game the file of that game.")
+    return (fitting or classes)[0]

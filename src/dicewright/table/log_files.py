@@ -1,0 +1,110 @@
+"""Read a log's file, and add to one as play goes."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pydantic
+
+from dicewright import files
+from dicewright.errors import InputError
+from dicewright.table import lines
+from dicewright.table.logs import Entry, Log, LogError
+
+LARGEST_FILE = 100_000_000
+_LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+def read(path: str | os.PathLike[str]) -> Log:
+    """Raises LogError at the first line that breaks the chain. A torn last line is left out."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Expected the name of a log's file, not {path!r}.")
+    numbered = enumerate(_LINE_END.split(files.read_text(Path(path), LARGEST_FILE)), 1)
+    texts = [(number, text) for number, text in numbered if text.strip()]
+    if not any(lines.FORMAT in text or '"hash"' in text for _, text in texts[:2]):
+        raise InputError(f"{path} is not a game's log. `dicewright play` writes one as it goes.")
+    log = Log()
+    for number, text in texts:
+        try:
+            values = json.loads(text, object_pairs_hook=lambda pairs, n=number: _once(pairs, n))  # type: ignore[misc]
+        except LogError:
+            raise
+        except (ValueError, RecursionError):
+            if number != texts[-1][0] or log.end or not log.entries:
+                raise LogError("chain", number, "It is not one whole line of JSON.") from None
+            log.torn_line = number
+            break
+        if not log.entries and isinstance(values, dict):
+            files.require_version(f"The log {path}", values.get("version"), lines.VERSION)
+        log.add(_entry(number, values, log.last_hash))
+    return log
+
+
+def _once(pairs: list[tuple[str, Any]], number: int) -> dict[str, Any]:
+    if len(values := dict(pairs)) < len(pairs):
+        raise LogError("chain", number, "It has a key twice, which readers may take differently.")
+    return values
+
+
+def _entry(number: int, values: object, previous: str) -> Entry:
+    if not isinstance(values, dict) or not isinstance(claimed := values.pop("hash", None), str):
+        raise LogError("chain", number, "It has no hash.")
+    try:
+        line = lines.READER.validate_python(values)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        part = ".".join(map(str, first["loc"][1:])) or "type"
+        raise LogError(
+            "chain", number, f"Its {part[:50]} is wrong: {first['msg'][:200]}."
+        ) from None
+    if lines.hash_after(previous, values) != claimed:
+        raise LogError(
+            "chain",
+            number,
+            "Its hash does not match. It was changed, or a line before it was removed or moved.",
+        )
+    return Entry(number, line, values, claimed)
+
+
+def require_new(path: Path) -> None:
+    """Refuse a place for a log, before the game starts."""
+    files.require_writable(path)
+    if path.expanduser().exists() and path.expanduser().stat().st_size:
+        raise InputError(
+            f"{path} exists, and a log never replaces a file. Choose another name, or go on with "
+            "the game in it: dicewright play --resume LOG"
+        )
+
+
+class LogFile:
+    """Starts as exactly a log's lines, so without any that was torn, and then only grows."""
+
+    def __init__(self, path: Path, log: Log) -> None:
+        self.path = path.expanduser()
+        content = _encoded(log.entries)
+        files.require_writable(path)
+        if not self.path.exists() or self.path.read_bytes() != content:
+            files.save(path, content)
+        self._size = len(content)
+
+    def append(self, entries: Sequence[Entry]) -> None:
+        """They are on the disk when this returns."""
+        try:
+            with self.path.open("r+b") as file:
+                if file.seek(0, os.SEEK_END) != self._size:
+                    raise InputError(
+                        f"Something else has written to {self.path}. Close any other game that "
+                        "uses it, and resume."
+                    )
+                self._size += file.write(_encoded(entries))
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise InputError(f"Cannot write {self.path}: {error.strerror}.") from None
+
+
+def _encoded(entries: Sequence[Entry]) -> bytes:
+    return b"".join(entry.encode() for entry in entries)

@@ -1,0 +1,126 @@
+"""A game's log, in memory: all that there is to know of the game."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from dicewright.errors import InputError
+from dicewright.table.lines import End, Entropy, Header, Line, Move, Player, Roll, hash_after
+
+Check = Literal["chain", "commitment", "dice", "moves", "result"]
+
+
+class LogError(InputError):
+    """A line of a log fails one of the checks."""
+
+    def __init__(self, check: Check, line: int, reason: str) -> None:
+        super().__init__(check, line, reason)
+        self.check, self.line, self.reason = check, line, reason
+
+    def __str__(self) -> str:
+        return f"Line {self.line} of the log: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line, its number in the file, and the values that its hash is of."""
+
+    number: int
+    line: Line
+    values: dict[str, Any]
+    hash: str
+
+    def encode(self) -> bytes:
+        """As a file holds it: in ASCII, so that nothing in a name can upset a reader."""
+        return f"{json.dumps(self.values | {'hash': self.hash})}\n".encode()
+
+
+class Log:
+    """Takes lines only in an order that a game could have made."""
+
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self.answers: list[Entry] = []  # the rules' own rolls and moves
+        self.contributions: dict[int, str] = {}
+        self.first: int | None = None  # the player in the first seat, once that is known
+        self.end: End | None = None
+        self.dice = 0
+        self.torn_line: int | None = None  # one that was left out in reading
+
+    @property
+    def header(self) -> Header:
+        """The first line."""
+        line = self.entries[0].line
+        assert isinstance(line, Header)
+        return line
+
+    @property
+    def last_hash(self) -> str:
+        """It stands for the whole log."""
+        return self.entries[-1].hash if self.entries else ""
+
+    @property
+    def seated(self) -> list[Player]:
+        """The players by seat."""
+        players, first = self.header.players, self.first or 0
+        return players[first:] + players[:first]
+
+    @property
+    def names(self) -> list[str]:
+        """Their names."""
+        return [each.name for each in self.seated]
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether it is too late to contribute."""
+        return len(self.entries) > 1 + len(self.contributions)
+
+    def append(self, line: Line) -> None:
+        """Add a new line."""
+        values = line.model_dump(exclude_none=True)
+        self.add(Entry(len(self.entries) + 1, line, values, hash_after(self.last_hash, values)))
+
+    def add(self, entry: Entry) -> None:
+        """Add a line whose hash has been checked. Raises LogError."""
+        line = entry.line
+        if objection := self._objection(line):
+            raise LogError("chain", entry.number, objection)
+        if isinstance(line, Header):
+            self.first = None if line.draws_first else 0
+        elif isinstance(line, Entropy):
+            self.contributions[line.player] = line.text
+        elif isinstance(line, End):
+            self.end = line
+        elif isinstance(line, Roll) and self.first is None:
+            self.first = line.rolled[0] - 1
+        else:
+            self.answers.append(entry)
+        self.dice += len(line.rolled) if isinstance(line, Roll) else 0
+        self.entries.append(entry)
+
+    def _objection(self, line: Line) -> str | None:
+        if isinstance(line, Header) == bool(self.entries):
+            return "A log has one line of type table, which is its first."
+        if isinstance(line, Header):
+            is_sound = (line.commitment is None) != (line.simulated is None)
+            return None if is_sound else "A log has a commitment, or else is simulated."
+        if self.end is not None:
+            return "It comes after the end of the game."
+        players = len(self.header.players)
+        for name in ("player", "seat", "seen_by", "winner"):
+            if (getattr(line, name, None) or 0) >= players:
+                return f"Its {name} is not one of the {players} players."
+        if isinstance(line, Entropy):
+            if self.has_begun or line.player in self.contributions:
+                return "A player adds entropy once at most, and before play begins."
+            if self.header.players[line.player].bot is not None or self.header.simulated:
+                return "Only people add entropy: a bot's would be the host's."
+        elif isinstance(line, End):
+            if (line.result == "won") != (line.winner is not None):
+                return "A game has a winner if it is won, and not otherwise."
+        elif isinstance(line, Roll) and not all(1 <= each <= line.sides for each in line.rolled):
+            return f"A die of {line.sides} sides cannot show that."
+        elif self.first is None:
+            if isinstance(line, Move) or (line.sides, len(line.rolled)) != (players, 1):
+                return f"One die of {players} sides must first draw who starts."
+        return None

@@ -1,0 +1,54 @@
+"""Moves as a log spells them. Old logs depend on this, so it cannot change within a version."""
+
+import json
+import re
+from enum import Enum
+from typing import Any
+
+from dicewright.rules.moves import Moves
+
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+
+
+def by_key(moves: Moves[Any]) -> dict[str, Any]:
+    """The legal moves, in order. Of several that are spelt alike, the later ones are numbered."""
+    found: dict[str, Any] = {}
+    alike: dict[str, list[Any]] = {}
+    for move in moves:
+        earlier = alike.setdefault(key := key_of(move), [])
+        if move not in earlier:
+            earlier.append(move)
+            found[f"{key}#{len(earlier)}" if earlier[1:] else key] = move
+    return found
+
+
+def find(moves: Moves[Any], key: str) -> list[Any]:
+    """The legal move with this key, if there is one. It spares filtering a long list."""
+    for move in moves._candidates:
+        if key_of(move) == key and moves._allows(move):
+            return [move]
+    return [move for each, move in by_key(moves).items() if each == key]
+
+
+def key_among(moves: Moves[Any], picked: object) -> str:
+    """The key of a legal move."""
+    move = moves._candidates[moves._place(picked)]
+    if find(moves, key := key_of(move)) == [move]:
+        return key
+    return next(key for key, each in by_key(moves).items() if each is move or each == move)
+
+
+def key_of(move: object) -> str:
+    """`3`, `"hold"`, `Call.LIAR` or `Bid(6, 4)`."""
+    if type(move) is int:
+        return str(move)
+    if isinstance(move, Enum):
+        return f"{type(move).__name__}.{move.name}"
+    if isinstance(move, str):
+        return json.dumps(move)
+    if isinstance(move, tuple | list):
+        name = type(move).__name__ if hasattr(move, "_fields") else ""
+        return f"{name}({', '.join(map(key_of, move))})"
+    if isinstance(move, set | frozenset):
+        return f"{{{', '.join(sorted(map(key_of, move)))}}}"
+    return _ADDRESS.sub("", ascii(move))

@@ -1,0 +1,109 @@
+"""`log_game`: one game of a simulation, written as a log."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from dicewright import spelling
+from dicewright.catalog import GameLike, StrategyLike
+from dicewright.engine.native.compiler import Compiler
+from dicewright.engine.primitives import scale, wrap_add, wrap_multiply
+from dicewright.engine.stream import GAMMA, Stream, mix
+from dicewright.progress import Progress, checked
+from dicewright.rules.die import AnyDie, Counts
+from dicewright.rules.game import Game
+from dicewright.rules.moves import Moves
+from dicewright.rules.primitives import RULES
+from dicewright.simulation import players
+from dicewright.simulation.kernel import Kernel, Meter
+from dicewright.simulation.plan import MOST_GAMES, Count, Plan, Settings
+from dicewright.simulation.players import Chunk
+from dicewright.simulation.seating import Seating
+from dicewright.simulation.transcript import Relay
+from dicewright.table import headers, log_files, move_keys, tables
+from dicewright.table.lines import End, Move, Player, Roll, Simulated
+from dicewright.table.logs import Log
+
+_PER_STEP = pow(GAMMA, -1, 2**64)
+
+
+def log_game(
+    game: GameLike,
+    path: str | os.PathLike[str],
+    *,
+    seed: Count | None = None,
+    number: Count = 1,
+    strategy: StrategyLike | Sequence[StrategyLike] | None = None,
+    max_turns: Count | None = None,
+    progress: Progress | None = None,
+) -> None:
+    """Write game `number` of `seed`, exactly as `simulate` played it, for `replay` and `verify`."""
+    plan = Plan.of(game, Settings(seed=seed, strategy=strategy, max_turns=max_turns))
+    run = Simulated(seed=str(plan.seed), number=spelling.count("number", number, 1, MOST_GAMES))
+    log_files.require_new(Path(path))
+    listener = checked(progress)
+    kernel = Kernel(replace(Seating(listener, Compiler(listener)).seated(plan), games=1), Meter)
+    seated = [Player(name=f"Seat {n}", bot=bot.name) for n, bot in enumerate(plan.bots, 1)]
+    log = Log()
+    log.append(headers.header_for(plan.game, seated, simulated=run))
+    kernel.game._dw_driver = _Clerk(kernel, log, Draws(run))
+    players.interpret(kernel, Chunk(run.number, 1))
+    is_over = kernel.game._dw_over
+    log.append(tables.ending(kernel.game, None) if is_over else End(result="abandoned"))
+    log_files.LogFile(Path(path), log)
+
+
+class Draws:
+    """A simulated game's stream, read at any place. Bots draw from it too, which leaves gaps."""
+
+    def __init__(self, run: Simulated) -> None:
+        stream = Stream(int(run.seed))
+        stream.start(run.number)
+        self._first = stream.state
+
+    def counter(self, stream: Stream) -> int:
+        """How many draws a stream of this game has made."""
+        return (stream.state - self._first) * _PER_STEP % 2**64
+
+    def rolled(self, counter: int, dice: int, sides: int, per_draw: int) -> list[int]:
+        """Dice from draw `counter` on. Those that share a draw are its digits in base `sides`."""
+        rolled, bits = [], 0
+        for die in range(dice):
+            if die % per_draw == 0:
+                bits = mix(wrap_add(self._first, wrap_multiply(counter + die // per_draw, GAMMA)))
+            rolled.append(scale(bits, sides) + 1)
+            bits = wrap_multiply(bits, sides)
+        return rolled
+
+
+class _Clerk(Relay):
+    def __init__(self, kernel: Kernel, log: Log, draws: Draws) -> None:
+        self.sampler, self._log, self._draws = kernel.sampler, log, draws
+
+    def roll(self, game: Game, die: AnyDie, seen_by: int | None) -> int:
+        before = self._draws.counter(self.sampler.stream)
+        side = self.sampler.roll(game, die, seen_by)
+        self._note(game, before, 1, die, seen_by)
+        return side
+
+    def roll_counts(self, game: Game, dice: int, die: AnyDie, seen_by: int | None) -> Counts:
+        before = self._draws.counter(self.sampler.stream)
+        counts = self.sampler.roll_counts(game, dice, die, seen_by)
+        self._note(game, before, dice, die, seen_by)
+        return counts
+
+    def choose(self, game: Game, moves: Moves[Any]) -> object:
+        move = self.sampler.choose(game, moves)
+        self._log.append(Move(seat=game._dw_seat, move=move_keys.key_among(moves, move)))
+        return move
+
+    def _note(self, game: Game, before: int, dice: int, die: AnyDie, seen_by: int | None) -> None:
+        if dice and game._dw_role == RULES:
+            per_draw = 1 if self._draws.counter(self.sampler.stream) - before == dice else 3
+            rolled = self._draws.rolled(before, dice, sides := die._sides(), per_draw)
+            seat = None if seen_by is None else int(seen_by)
+            self._log.append(
+                Roll(counter=before, sides=sides, rolled=rolled, seen_by=seat, per_draw=per_draw)
+            )

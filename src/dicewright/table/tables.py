@@ -1,0 +1,136 @@
+"""A live game: the host's side of it. Nothing is shown that has not been stored first."""
+
+import datetime
+import hashlib
+from collections.abc import Callable, Sequence
+
+from dicewright.errors import InputError
+from dicewright.rules.game import NOBODY, Game
+from dicewright.table import headers, move_keys
+from dicewright.table.fair_dice import FairDice, commitment
+from dicewright.table.following import Question
+from dicewright.table.lines import LONGEST_ENTROPY, End, Entropy, Move, Player, Roll
+from dicewright.table.logs import Entry, Log
+from dicewright.table.stories import Story
+
+MOST_DICE_AT_ONCE = 100_000
+
+Store = Callable[[Sequence[Entry]], None]
+
+
+def new_log(
+    game: Game,
+    players: Sequence[Player],
+    seed: bytes,
+    *,
+    draws_first: bool = False,
+    chosen_seed: bool = False,
+) -> Log:
+    """A log that holds just the commitment, and what is to be played."""
+    started = datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    log = Log()
+    log.append(
+        headers.header_for(
+            game,
+            players,
+            commitment=commitment(seed),
+            draws_first=draws_first,
+            chosen_seed=chosen_seed,
+            started=None if chosen_seed else started,  # so that such a game repeats exactly
+        )
+    )
+    return log
+
+
+class Table:
+    """Takes contributions, then `begin`, then rolls and moves. `store` is given each new line."""
+
+    def __init__(self, game: Game, log: Log, seed: bytes, store: Store) -> None:
+        self.game, self.log = game, log
+        self._seed, self._store, self._stored = seed, store, len(log.entries)
+        self._dice: FairDice | None = None
+        self._story: Story | None = None
+
+    @property
+    def story(self) -> Story:
+        """The game so far, once it has begun."""
+        assert self._story is not None
+        return self._story
+
+    @property
+    def question(self) -> Question | None:
+        """What the game is waiting for. None before it begins, and after it ends."""
+        return self._story.question if self._story and not self.log.end else None
+
+    @property
+    def last_hash(self) -> str:
+        """That of the last line that was stored."""
+        return self.log.entries[self._stored - 1].hash
+
+    @property
+    def bots_seed(self) -> int:
+        """For the dice that bots roll for themselves. It gives nothing of the secret seed away."""
+        stirred = repr((self._seed, sorted(self.log.contributions.items())))
+        return int.from_bytes(hashlib.sha256(f"bots {stirred!a}".encode()).digest()[:7])
+
+    def contribute(self, player: int, text: str) -> None:
+        """Add a player's entropy."""
+        if not 0 < len(text) <= LONGEST_ENTROPY or self._story:
+            raise InputError(f"Entropy is 1 to {LONGEST_ENTROPY:,} characters, given before play.")
+        self.log.append(Entropy(player=player, text=text.encode(errors="replace").decode()))
+        self._save()
+
+    def begin(self) -> None:
+        """Start the game, or take it up where its log stops."""
+        self._dice = FairDice(self._seed, self.log.contributions)
+        if self.log.first is None:
+            self._deal(1, len(self.log.header.players), None)
+        self._story = Story(self.game, self.log)
+        self._advance()
+
+    def roll(self) -> None:
+        """Make the roll that the game is waiting for."""
+        if self.question is None or self.question.moves is not None:
+            raise InputError("It is not time to roll.")
+        self._advance(may_open=True)
+
+    def move(self, key: str) -> None:
+        """Make a move for the seat to play."""
+        question = self.question
+        if question is None or question.moves is None or not move_keys.find(question.moves, key):
+            raise InputError("That move cannot be made now.")
+        self.log.append(Move(seat=question.seat, move=key))
+        self._save()  # so that it is kept even if the rules then fail
+        self._advance()
+
+    def abandon(self) -> None:
+        """Stop for good, and reveal the seed, so that the dice so far can be checked."""
+        self.log.append(End(result="abandoned", seed=self._seed.hex()))
+        self._save()
+
+    def _advance(self, *, may_open: bool = False) -> None:
+        self.story.advance(self._deal, may_open=may_open)
+        if self.story.is_over:
+            self.log.append(ending(self.story.game, self._seed))
+        self._save()
+
+    def _deal(self, dice: int, sides: int, seen_by: int | None) -> None:
+        assert self._dice is not None
+        if dice > MOST_DICE_AT_ONCE:
+            raise InputError(f"A live game rolls up to {MOST_DICE_AT_ONCE:,} dice at once.")
+        first = self.log.dice
+        rolled = [self._dice.roll(counter, sides) for counter in range(first, first + dice)]
+        self.log.append(Roll(counter=first, sides=sides, rolled=rolled, seen_by=seen_by))
+
+    def _save(self) -> None:
+        if new := self.log.entries[self._stored :]:
+            self._store(new)
+            self._stored += len(new)
+
+
+def ending(game: Game, seed: bytes | None) -> End:
+    """The last line of a game that the rules have ended."""
+    revealed = seed.hex() if seed else None
+    if game._dw_winner == NOBODY:
+        return End(result="drawn", seed=revealed)
+    return End(result="won", winner=game._dw_winner, seed=revealed)

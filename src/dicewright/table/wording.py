@@ -1,0 +1,135 @@
+"""Call a game's table hooks, and stand in for those that it lacks."""
+
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from enum import Enum
+from typing import Any, TypeVar
+
+from dicewright import spelling
+from dicewright.errors import HookWarning, Location, RuleError
+from dicewright.rules.game import Game
+from dicewright.rules.hooks import FACE_NAME, MOVE_NAME, NARRATION, PIECES
+from dicewright.rules.pieces import Chips, Cup, Note, Piece, Track, Turn
+from dicewright.rules.state import look_as
+from dicewright.table import move_keys
+from dicewright.table.following import rules_failed
+
+T = TypeVar("T")
+
+_MOST_HIDDEN = 10_000
+
+
+class Wording:
+    """Each hook sees only what its viewer may. One that fails is warned of, and then left out."""
+
+    def __init__(self, game: Game, names: Sequence[str]) -> None:
+        self._game, self._names = game, tuple(names)
+        self._hooks = game._dw_schema.table_hooks
+        self.failures: list[str] = []
+
+    def has(self, hook: str) -> bool:
+        """Whether the game has one that works."""
+        return hook in self._hooks
+
+    def face(self, face: object) -> str:
+        """The text on a die."""
+        return self._call(FACE_NAME, None, _text, face) or plainly(face)
+
+    def move(self, move: object) -> list[str]:
+        """A move's names, of which the first is shown."""
+        return self._call(MOVE_NAME, None, _texts, move, self._names) or _usual_names(move)
+
+    def sentences(self, turn: Turn) -> list[str] | None:
+        """None if the game does not narrate."""
+        return self._call(NARRATION, None, _texts, turn)
+
+    def pieces(self, viewer: int | None) -> list[Piece] | None:
+        """None if the game does not lay them out. Faces and notes come as text."""
+        found = self._call(PIECES, viewer, self._checked_pieces, viewer)
+        return None if found is None else list(map(self._in_text, found))
+
+    def _in_text(self, piece: Piece) -> Piece:
+        if isinstance(piece, Cup):
+            return replace(piece, faces=tuple(map(self.face, piece.faces)))
+        return piece
+
+    def _checked_pieces(self, answer: Any) -> list[Piece]:
+        """Whatever a piece holds is read now, while the viewer's limits are in force."""
+        return list(map(self._checked, [answer] if isinstance(answer, Piece) else answer or ()))
+
+    def _checked(self, piece: object) -> Piece:
+        if not isinstance(piece, Piece):
+            raise RuleError(f"It gave {piece!r}. Yield Chips, Cup, Note or Track.")
+        seats = range(self._game.players)
+        if piece.seat is not None and (not isinstance(piece.seat, int) or piece.seat not in seats):
+            raise RuleError(f"There is no seat {piece.seat!r}: seats run from 0 to {seats[-1]}.")
+        piece = replace(piece, label=str(piece.label))
+        if isinstance(piece, Note):
+            return replace(piece, value=plainly(piece.value))
+        if isinstance(piece, Chips):
+            return replace(piece, count=_whole(piece.count))
+        if isinstance(piece, Track):
+            return replace(piece, value=_whole(piece.value), goal=_whole(piece.goal))
+        if not 0 <= _whole(piece.hidden) <= _MOST_HIDDEN:
+            raise RuleError(f"A Cup hides 0 to {_MOST_HIDDEN:,} dice, not {piece.hidden}.")
+        return replace(piece, faces=tuple(piece.faces), sides=_whole(piece.sides))
+
+    def _call(
+        self, hook: str, viewer: int | None, read: Callable[[Any], T], *arguments: object
+    ) -> T | None:
+        if (method := self._hooks.get(hook)) is None:
+            return None
+        game = self._game
+        try:
+            answer: T = look_as(game, viewer, lambda: read(method(game, *arguments)))
+        except Exception as error:
+            del self._hooks[hook]
+            reason = str(rules_failed(error))
+            if (code := method.__code__).co_filename not in reason:
+                reason = f"{Location(code.co_filename, code.co_firstlineno)}: {reason}"
+            self.failures.append(failure := f"The @{hook} hook fails. {reason}")
+            warnings.warn(f"{failure}\nPlay goes on without it.", HookWarning, stacklevel=2)
+            return None
+        return answer
+
+
+def plainly(value: object) -> str:
+    """A value as people read it: enums in lower case, and text without quotes."""
+    if isinstance(value, Enum):
+        return spelling.kebab(str(value.name)).replace("-", " ")
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return " ".join(
+            [spelling.kebab(type(value).__name__).replace("-", " "), *map(plainly, value)]
+        )
+    if isinstance(value, list | tuple):
+        is_nested = any(isinstance(each, list | tuple) for each in value)
+        return (", " if is_nested else " ").join(map(plainly, value)) or "none"
+    return "none" if value is None else move_keys.key_of(value)
+
+
+def _usual_names(move: object) -> list[str]:
+    return [plainly(move) or '""']
+
+
+def _text(answer: object) -> str | None:
+    return None if answer is None else str(answer)
+
+
+def _texts(answer: str | Iterable[object] | None) -> list[str]:
+    texts = [answer] if isinstance(answer, str) else list(answer or ())
+    if not all(isinstance(each, str) for each in texts):
+        raise RuleError(f"It gave {texts!r}. Give text.")
+    return [str(each) for each in texts if each]
+
+
+def _whole(value: Any) -> int:
+    if not isinstance(value, int):
+        raise RuleError(f"A piece was given {value!r} for a whole number. Use a Note for it.")
+    return int(value)
