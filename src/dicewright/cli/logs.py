@@ -69,7 +69,7 @@ def replay(path: Path, seat: str | None, named: str | None, step: bool, pace: fl
             while has_more:
                 has_more = log.first is not None and story.step() and not story.is_over
                 view = views.view_of(story, viewer, shown)
-                shown = view.upto
+                shown = len(story.events)
                 for line in table_views.story(view):
                     screen.show(line)
                 if step or not has_more:

@@ -4,8 +4,10 @@ import datetime
 import inspect
 import itertools
 import shlex
+import signal
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +20,11 @@ from dicewright.cli.sitting import Sitting
 from dicewright.cli.terminal import INTERRUPTED, UNHEARD
 from dicewright.engine.outside import Surroundings, refuse
 from dicewright.errors import InputError
-from dicewright.report.text import unbroken
 from dicewright.rules.game import Game
 from dicewright.table import headers, log_files, seats, seeds, tables, verifying
+from dicewright.table.following import Follower
 from dicewright.table.log_files import LogFile
-from dicewright.table.stories import Story
+from dicewright.table.logs import Log
 from dicewright.table.tables import Table
 
 _FOR_A_NEW_GAME = ("players", "first", "strategy", "log", "seed")
@@ -37,22 +39,37 @@ def play(flags: Mapping[str, Any]) -> None:
             name, resume = flags["game"], flags["resume"]
             if resume is None and name and name.lower().endswith(".jsonl"):
                 name, resume = None, name
+            if flags["abandon"]:
+                _abandon(screen, resume)
+                return
             name = name or flags["game_file"]
             table, path = (
                 _new(name, flags) if resume is None else _resumed(Path(resume), name, flags)
             )
             try:
-                Sitting(table, screen).play(flags["entropy"], flags["chances"])
+                with _stopped_like_ctrl_c():
+                    Sitting(table, screen).play(flags["entropy"], flags["chances"])
             except KeyboardInterrupt:
                 screen.say("")
                 status = INTERRUPTED
             finally:
-                _farewell(screen, table, path)
+                source = table.game._dw_source or [inspect.getfile(type(table.game))]
+                _farewell(screen, table.stored_log(), path, source[0])
     except typer.Exit as leaving:
         status = leaving.exit_code
     if any(each.name == UNHEARD for each in threading.enumerate()) or status == INTERRUPTED:
         screen.leave_now(status)
     raise typer.Exit(status)
+
+
+@contextmanager
+def _stopped_like_ctrl_c() -> Iterator[None]:
+    """So that a kill, too, takes any secrets off the screen."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _new(name: str | None, flags: Mapping[str, Any]) -> tuple[Table, Path]:
@@ -83,30 +100,43 @@ def _resumed(path: Path, named: str | None, flags: Mapping[str, Any]) -> tuple[T
     if given := [name for name in _FOR_A_NEW_GAME if flags[name]]:
         raise InputError(f"A game that is resumed keeps its {given[0]}. Leave that out.")
     log, game = logs.opened(path, named)
-    if log.end is not None or log.header.commitment is None:
-        raise InputError(
-            f"The game in {path} is over, or was simulated. `dicewright replay` shows it."
-        )
-    seed = seeds.recall(log.header.commitment)
-    verifying.check_dice(log, seed)
+    seed = _seed_of(log, path)
     with logs.following(log, game):
         if log.first is not None:
-            Story(game, log).advance()
+            Follower(game, log).advance()
     return Table(game, log, seed, LogFile(path, log).append), path
 
 
-def _farewell(screen: Screen, table: Table, path: Path) -> None:
-    game, end, last_hash = table.game, table.log.end, table.last_hash
-    words = [str(path)]
-    if not headers.is_built_in(table.log):
-        words += ["--game", game._dw_source[0] if game._dw_source else inspect.getfile(type(game))]
+def _seed_of(log: Log, path: Path) -> bytes:
+    """That of a game which is still open, and whose dice nobody has touched."""
+    if log.end is not None or log.header.commitment is None:
+        raise InputError(f"The game in {path} is over. `dicewright replay` shows it.")
+    seed = seeds.recall(log.header.commitment)
+    verifying.check_dice(log, seed)
+    return seed
+
+
+def _abandon(screen: Screen, named: str | None) -> None:
+    """This runs no rules, so it serves for a game whose rules fail, or are lost."""
+    if named is None:
+        raise InputError("Say which game to abandon: add --resume LOG.")
+    log = log_files.read(path := Path(named))
+    seed, file = _seed_of(log, path), LogFile(path, log)
+    log.append(tables.abandonment(seed))
+    file.append(log.entries[-1:])
+    screen.say("The game is abandoned.")
+    _farewell(screen, log, path, headers.file_hint(log))
+
+
+def _farewell(screen: Screen, log: Log, path: Path, game_file: str) -> None:
+    words = shlex.join([str(path), *([] if headers.is_built_in(log) else ["--game", game_file])])
     screen.say("")
-    if end is not None:
-        screen.show(unbroken(f"Seed        {end.seed}"))
-    screen.show(unbroken(f"Last hash   {last_hash}"))
-    if end is None:
-        screen.say("The game is saved. Go on with it:")
-        screen.show(unbroken(f"  dicewright play --resume {shlex.join(words)}"))
+    if log.end is not None:
+        screen.show_plain(f"Seed        {log.end.seed}")
+    screen.show_plain(f"Last hash   {log.last_hash}")
+    if log.end is None:
+        screen.say("The game is saved. Go on with it, or add --abandon to end it:")
+        screen.show_plain(f"  dicewright play --resume {words}")
     else:
         screen.say("Note the last hash. With it, anyone can check this game:")
-        screen.show(unbroken(f"  dicewright verify {shlex.join(words)} --hash {last_hash[:32]}"))
+        screen.show_plain(f"  dicewright verify {words} --hash {log.last_hash[:32]}")

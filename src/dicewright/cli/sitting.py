@@ -15,7 +15,7 @@ from dicewright.engine.outside import Surroundings
 from dicewright.errors import DicewrightError, InputError, UnsolvableError
 from dicewright.progress import Progress
 from dicewright.report import table_views
-from dicewright.report.text import listed, one_line, unbroken
+from dicewright.report.text import listed, one_line
 from dicewright.rules.game import fresh_copy
 from dicewright.simulation.plan import DEFAULT_MAX_TURNS
 from dicewright.simulation.seating import Seating
@@ -76,7 +76,7 @@ class Sitting:
         players = (p.name + f" ({p.bot})" * bool(p.bot) for p in log.header.players)
         screen.say(one_line(f"{headers.title(table.game)}: {listed(list(players))}"), "bold")
         screen.say(describe_game(table.game).rules.partition("\n")[0])
-        screen.show(unbroken(f"Commitment  {log.header.commitment}"))
+        screen.show_plain(f"Commitment  {log.header.commitment}")
         is_resumed = log.has_begun
         if asks_entropy and not is_resumed:
             self._gather_entropy()
@@ -162,7 +162,7 @@ class Sitting:
     def _catch_up(self, *, large_for: int | None = None) -> View:
         """Tell whoever is looking what they have not seen."""
         view = views.view_of(self._table.story, self._viewer, self._seen[self._viewer])
-        self._seen[self._viewer] = view.upto
+        self._seen[self._viewer] = len(self._table.story.events)
         for line in table_views.story(view, large_for):
             self._screen.show(line)
         return view
@@ -198,11 +198,16 @@ class Sitting:
         prompt = Text.assemble(
             table_views.name_of(view, seat), "> " if view.offers else ", press Enter to roll. "
         )
+        told = len(table.story.events)
         if (key := self._answer(prompt, view)) is None:
             table.roll()
         else:
             table.move(key)
-        if not self._is_shared or (table.question and table.question.seat == seat):
+        # Everyone gathers round for a reveal, even if the same person plays on.
+        has_revealed = any(each.kind == "reveal" for each in table.story.events[told:])
+        if self._is_shared and (has_revealed or not table.question or table.question.seat != seat):
+            self._put_secrets_away()
+        else:
             self._catch_up(large_for=seat)
 
     def _answer(self, prompt: Text, view: View) -> str | None:
@@ -216,7 +221,7 @@ class Sitting:
                 if is_command and not typed_moves.exactly(typed, view.offers):
                     self._obey(word, rest.strip(), view)
                 elif view.offers:
-                    return typed_moves.read(typed, view.offers).key
+                    return typed_moves.read(typed, view.offers, self._log.names).key
                 elif "roll".startswith(word):
                     return None
                 else:

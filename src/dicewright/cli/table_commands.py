@@ -58,6 +58,9 @@ def play(
     resume: Annotated[
         Path | None, typer.Option(metavar="LOG", help="Go on with a game that was stopped.")
     ] = None,
+    abandon: Annotated[
+        bool, typer.Option("--abandon", help="With --resume: end that game, and reveal its seed.")
+    ] = False,
     game_file: GameFile = None,
     chances: Annotated[
         bool | None,

@@ -15,7 +15,7 @@ import typer
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from dicewright.errors import DicewrightError, InterpretedWarning, PlayError
+from dicewright.errors import DicewrightError, PlayError
 from dicewright.progress import Progress
 from dicewright.report.text import duration, replay_command, safe, source_lines
 
@@ -150,7 +150,7 @@ class Terminal(Progress):
         """Turn errors into a message and an exit status. Rules that print do so to stderr."""
         try:
             with warnings.catch_warnings(), contextlib.redirect_stdout(sys.stderr):
-                warnings.simplefilter("always", InterpretedWarning)
+                warnings.simplefilter("always", UserWarning)
                 warnings.showwarning = self._warn
                 try:
                     yield

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -71,7 +72,7 @@ class Bag:
     def roll(self, *, private: bool = False, by: str = "") -> BagRoll:
         """Roll the die in hand."""
         if self._hand is None:
-            raise InputError("You are holding no die. Take one first, such as the d6.")
+            raise InputError("You are holding no die. Take one first, or name it: roll d6")
         faces = tuple(map(self._random.choice, self._hand.dice))
         total = sum(faces) or 100  # only percentile dice can show all noughts
         kind, by = self._hand.name, spelling.name(by) if by else ""
@@ -116,6 +117,11 @@ class Bag:
 
 def kind_named(name: str) -> Kind:
     """`d20`, `1D20` and `20` are one kind."""
-    text = str(name).strip().lower().replace("1d", "d", 1)
+    text = str(name).strip().lower()
+    text = text[1:] if text.startswith("1d") else text
     text = f"d{text}" if text.isdecimal() else text
+    if text not in {*KINDS, *_OTHER_NAMES} and re.fullmatch(r"\d*d\d+[-+*\w]*", text):
+        raise InputError(
+            f"The bag holds {', '.join(KINDS)}. For other dice: dicewright roll {text}"
+        )
     return spelling.look_up(_OTHER_NAMES.get(text, text), KINDS, "die", "The bag")

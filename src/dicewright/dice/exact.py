@@ -52,7 +52,8 @@ def _of_term(term: Term, shop: Workshop) -> Spread:
         counts, dice = _of_term(term.count, shop), _Modifiers(term, shop)
         each = counts.kept / counts.die.denominator()
         # The most dice first, since those are the likeliest to be refused.
-        return shop.mixed((way * each, dice.total(n)) for n, way in counts.die.items()[::-1])
+        *fewer, most = counts.die.items()
+        return shop.mixed((way * each, dice.total(n)) for n, way in [most, *fewer])
     spread = _of_term(term.first, shop)
     for step in term.steps:
         spread = shop.combined(spread, _of_term(step.term, shop), OPERATIONS[step.sign])
@@ -69,7 +70,7 @@ class _Modifiers:
         self._fresh: Weights = tuple((face, 1) for face in term.faces)
         self._modifiers = [m for m in term.modifiers if isinstance(m, Keep) or m.faces]
         self._total = functools.cache(self._follow)
-        self._repeated = functools.cache(self._repeat)
+        self._sums: dict[tuple[Weights, int], dict[int, Spread]] = defaultdict(dict)
 
     def total(self, dice: int) -> Spread:
         """For so many fresh dice."""
@@ -94,8 +95,15 @@ class _Modifiers:
             return shop.mixed((chance, self._total(each, done + 1)) for each, chance in grown)
         return self._total(_hand((self._rerolled(w, modifier), n) for w, n in hand), done + 1)
 
-    def _repeat(self, weights: Weights, count: int, done: int) -> Spread:
-        return self._shop.repeated(self._total(((weights, 1),), done), count)
+    def _repeated(self, weights: Weights, count: int, done: int) -> Spread:
+        """A rolled count asks for one number of dice after another, so each builds on the last."""
+        shop, sums = self._shop, self._sums[weights, done]
+        if count not in sums:
+            fewer = next((n for n in (count - 1, count - 2) if n in sums), 0)
+            sums[count] = shop.repeated(self._total(((weights, 1),), done), count - fewer)
+            if fewer:
+                sums[count] = shop.combined(sums[fewer], sums[count], operator.add)
+        return sums[count]
 
     def _keep(self, hand: Hand, every: range, done: int) -> Spread:
         ranks, modifiers = every, self._modifiers

@@ -3,6 +3,7 @@
 import functools
 import re
 import string
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,6 +44,11 @@ _TRAPS = {
     r"(?:d *(?:\d+|[%f])[a-z\d<>=]*)(!)=(?!=)": "This could mean two things. To explode on a face, "
     "leave out the =, as in 1d6!6. To compare, put a space first, as in 1d6 != 6.",
     r"!(!)": "There is no !!. Use one !, which adds a die each time.",
+    r"(\{)": "There are no groups in braces. For the best of two d20, write 2d20kh1.",
+    r"\b(adv|dis)": "For advantage write 2d20kh1, and for disadvantage 2d20kl1.",
+    r"\b(drop|keep|[lh]\b)": "To keep or drop dice write kh, kl, dh or dl, as in 4d6dl1.",
+    r"(=[<>])": "Write >= or <=.",
+    r"^ *(/)": "Leave out the /r or /roll.",
     r"\d([.,])\d": "Use whole numbers, without separators. To halve, write /2.",
     r"d *(?:\d+|[%f])(d)\d": "To drop dice write dl or dh, as in 4d6dl1. To add dice write +.",
 }
@@ -78,9 +84,19 @@ def parse(text: str) -> Expression:
     try:
         _look_over(plain)
         term = _read(plain)
-        return Expression(term, *sizes.measure(term))
+        size, notes = sizes.measure(term)
+        return Expression(term, size, (*notes, *_other_habits(shown)))
     except FaultError as fault:
         raise _pointing(shown, fault.message, fault.at) from None
+
+
+def _other_habits(text: str) -> Iterator[str]:
+    """Notation that other rollers read otherwise."""
+    if found := re.match(r" *(\d+) *x *\d*d", text, re.IGNORECASE):
+        yield f"x multiplies. To repeat a roll, use roll --times {found[1]}."
+    found = re.fullmatch(r" *(\d+)d(\d+)[<>]=?(\d+) *", text, re.IGNORECASE)
+    if found and int(found[1]) > 2 and int(found[3]) <= int(found[2]):
+        yield "This compares the total. It does not count the dice that succeed."
 
 
 def _look_over(text: str) -> None:
@@ -137,7 +153,7 @@ def _expected(before: str, found: Token) -> str:
         return "Compare two things at a time. To need both of two, multiply them: (a) * (b)."
     if found.type in ("KEEP", "REROLL", "EXPLODE", "EXPLODE_THEN_COMPARE"):
         return f"{found} must come straight after dice, as in 4d6kh3, 2d6ro1 or 1d6!."
-    return "A sign such as + or * must come here."
+    return "A sign such as + or * must come here. Leave out any words or labels."
 
 
 def _pointing(text: str, message: str, at: int) -> NotationError:

@@ -124,8 +124,9 @@ class Workshop:
 
     def faces_at_ranks(self, hand: Hand, ranks: range) -> list[tuple[Fraction, Weights]]:
         """Each set of faces that may lie at these ranks, with how many dice show each."""
+        faces = len({face for weights, _ in hand for face, _ in weights})
+        self.spend(_PER_DIE * min(math.comb(faces + len(ranks) - 1, len(ranks)), MOST_WORK))
         die = self._ranked(hand, ranks, (), lambda got, face, n: (*got, (face, n)) if n else got)
-        self.spend(_PER_DIE * len(die))
         return [(Fraction(way, die.denominator()), shown) for shown, way in die.items()]
 
     def _ranked(self, hand: Hand, ranks: range, start: Any, add: Callable[..., Any]) -> Any:

@@ -1,6 +1,7 @@
 """A dice expression as a tree, and what its parts mean. `at` is a part's place in the text."""
 
 import operator
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -97,7 +98,8 @@ class Dice:
     at: int
 
     def __str__(self) -> str:
-        return "".join(map(str, (self.count, self.die, *self.modifiers)))
+        spelt = "".join(map(str, (self.count, self.die, *self.modifiers)))
+        return re.sub("!(?=!)", "! ", spelt)  # since !! is refused
 
 
 @dataclass(frozen=True)

@@ -1,39 +1,85 @@
 """Take an interpreted game back to where it was."""
 
 import copy
-from collections.abc import Iterator
+import functools
+import operator
+from array import array
+from collections import deque
+from collections.abc import Callable, Iterator
+from enum import Enum
+from types import ModuleType
 from typing import Any
 
-from dicewright.engine.items import loose_names
+import numpy as np
+
+from dicewright.errors import RuleError
 from dicewright.rules.game import Game
-from dicewright.rules.state import FieldList
+
+_UNCHANGING = (int, float, str, bytes, Enum, type(None), Game, ModuleType)
+_UNSET = object()
 
 
 class Bookmark:
-    """The fields' lists are refilled, not replaced, so any other name for one stays good."""
+    """Whatever the game holds is refilled, never replaced, so that `is` keeps its answers."""
 
     def __init__(self, game: Game) -> None:
-        self._game, self._attributes = game, dict(vars(game))
-        fields = [self._attributes[name] for name in game._dw_schema.fields]
-        self._lists = [(each, list.copy(each)) for each in _lists_in(fields)]
-        self._loose = self._copied({name: self._attributes[name] for name in loose_names(game)})
+        attributes, met = vars(game), set[int]()
+        self._refills = [_refill_dict(attributes)]
+        waiting = [value for name, value in attributes.items() if not name.startswith("_dw_")]
+        while waiting:
+            held = waiting.pop()
+            if not isinstance(held, _UNCHANGING) and not callable(held) and id(held) not in met:
+                met.add(id(held))
+                waiting += self._note(held)
 
     def restore(self) -> None:
         """It can be done any number of times."""
-        for each, items in self._lists:
-            list.__setitem__(each, slice(None), items)
-        vars(self._game).clear()
-        vars(self._game).update(self._attributes | self._copied(self._loose))
+        for refill in self._refills:
+            refill()
 
-    def _copied(self, loose: dict[str, Any]) -> dict[str, Any]:
-        if not loose:
-            return loose
-        shared = [self._game, *(each for each, _ in self._lists)]
-        return copy.deepcopy(loose, {id(each): each for each in shared})
+    def _note(self, held: Any) -> list[Any]:
+        """Returns what it holds in turn."""
+        if isinstance(held, list):
+            items = list.copy(held)
+            self._refills.append(lambda: list.__setitem__(held, slice(None), items))
+            return items
+        if isinstance(held, dict):
+            self._refills.append(_refill_dict(held))
+            return list(held.values())
+        if isinstance(held, set | deque):
+            items, add = list(held), held.update if isinstance(held, set) else held.extend
+            self._refills += [held.clear, lambda: add(items)]
+            return items
+        if isinstance(held, bytearray | array | np.ndarray):
+            self._refills.append(
+                functools.partial(operator.setitem, held, slice(None), copy.copy(held))
+            )
+            return []
+        if isinstance(held, Iterator):
+            raise RuleError(
+                f"The game keeps a {type(held).__name__} from turn to turn, which cannot be "
+                "wound back. Keep a list, and a count of how much of it has been used."
+            )
+        return list(held) if isinstance(held, tuple | frozenset) else self._note_object(held)
+
+    def _note_object(self, held: object) -> list[Any]:
+        names = (name for cls in type(held).__mro__ for name in vars(cls).get("__slots__", ()))
+        slots = {name: getattr(held, name, _UNSET) for name in names if not name.startswith("__")}
+
+        def refill() -> None:
+            for name, value in slots.items():
+                if value is not _UNSET:
+                    object.__setattr__(held, name, value)
+
+        self._refills.append(refill)
+        return [getattr(held, "__dict__", None), *slots.values()]
 
 
-def _lists_in(items: list[Any]) -> Iterator[list[Any]]:
-    for item in list.__iter__(items):
-        if isinstance(item, FieldList):
-            yield item
-            yield from _lists_in(item)
+def _refill_dict(held: dict[Any, Any]) -> Callable[[], None]:
+    items = dict(held)
+
+    def refill() -> None:
+        held.clear()
+        held.update(items)
+
+    return refill

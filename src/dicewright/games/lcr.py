@@ -191,11 +191,11 @@ class LCR(Game):
             Face.RIGHT: f"right to {turn.names[self.right(me)]}",
             Face.CENTER: "to the pot",
         }
-        gifts = [f"{counted.count(face)} {to}" for face, to in places.items() if face in counted]
-        if gifts:
-            yield f"{turn.name} passes {', '.join(gifts)}, and has {self.held[me]}."
-        elif self.pot < turn.before.pot:
-            yield f"{turn.name} takes the pot, and has {self.held[me]}."
+        deeds = [f"passes {counted.count(f)} {to}" for f, to in places.items() if f in counted]
+        deeds += [f"takes {len(turn.moves)}"] if turn.moves else []
+        deeds += ["takes the pot"] if self.pot < turn.before.pot else []
+        if deeds:
+            yield f"{turn.name} {', '.join(deeds)}, and has {self.held[me]}."
 
 
 @LCR.strategy

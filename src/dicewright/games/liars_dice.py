@@ -205,12 +205,12 @@ class LiarsDice(Game):
 
     @table_view
     def pieces(self, viewer: int | None) -> Iterator[Cup | Note]:
-        for seat, held in enumerate(self.held):
-            is_open = seat == viewer and not self.is_settled()
-            faces = self.faces_in(self.hand[seat]) if is_open else []
-            yield Cup("dice", faces, hidden=held - len(faces), sides=self.sides, seat=seat)
         if self.is_settled():
+            yield from (Note("dice left", held, seat=seat) for seat, held in enumerate(self.held))
             return
+        for seat, held in enumerate(self.held):
+            faces = self.faces_in(self.hand[seat]) if seat == viewer else []
+            yield Cup("dice", faces, hidden=held - len(faces), sides=self.sides, seat=seat)
         if self.bid != NO_BID:
             yield Note("bid", in_words(*self.bid), seat=self.bidder)
         if self.house_dice:
@@ -229,7 +229,7 @@ class LiarsDice(Game):
 
     @move_name
     def spoken(self, move: Move, names: Sequence[str]) -> str | tuple[str, ...]:
-        return in_words(*move) if isinstance(move, Bid) else ("liar", "call", "challenge", "dudo")
+        return in_words(*move) if isinstance(move, Bid) else ("liar", "lie", "call", "challenge")
 
     @narration
     def tell(self, turn: Turn) -> Iterator[str]:

@@ -19,7 +19,7 @@ from dicewright.table.stories import Event
 from dicewright.table.views import View
 
 _MOST_CHIPS, _TRACK = 20, 20
-_MOST_OFFERS = 7
+_MOST_OFFERS, _MOST_IN_FULL = 6, 20
 _SEAT_COLOURS = (COLOURS[4], COLOURS[1], COLOURS[2], COLOURS[3], COLOURS[5], COLOURS[0])
 
 
@@ -35,7 +35,7 @@ def story(view: View, large_for: int | None = None) -> Iterator[RenderableType]:
         view.events, lambda each: (each.kind, each.turn, each.seat, each.sides)
     ):
         events = list(group)
-        who = Text("The table") if seat is None else name_of(view, seat)
+        who = Text("The dealer") if seat is None else name_of(view, seat)
         if kind == "say":
             yield from (Padding(safe(each.text), (0, 0, 0, 2), expand=False) for each in events)
         elif kind == "move":
@@ -77,7 +77,7 @@ class Board:
         yield ""
         yield grid
         if view.middle:
-            middle = Text("  ").join(_piece(each, ascii_only) for each in view.middle)
+            middle = Text("    ").join(_piece(each, ascii_only) for each in view.middle)
             yield Padding(middle, (0, 0, 0, 2), expand=False)
         if chances:
             yield safe(f"  Percentages are chances to win {chances.assuming}".rstrip() + ".", "dim")
@@ -110,15 +110,20 @@ def _piece(piece: Piece, ascii_only: bool) -> Text:
     return Text.assemble(label, bar, f" {piece.value:,} of {piece.goal:,}")
 
 
-def offers(view: View, *, every: bool = False) -> Text:
-    """The moves to choose from."""
+def offers(view: View, *, every: bool = False) -> RenderableType:
+    """The moves to choose from, after a key to any that are bare numbers."""
     names = [one_line(each.name) for each in view.offers]
     if typed_moves.is_numbered(view.offers):
         return Text("   ".join(f"{place}) {name}" for place, name in enumerate(names, 1)))
-    if every or len(names) <= _MOST_OFFERS + 2:
-        return Text(", ".join(names))
-    more = " ... (moves lists all)"
-    return Text.assemble(", ".join(names[:_MOST_OFFERS]), (more, "dim"))
+    keys = {
+        one_line(" ".join([each.kind, *(part.upper() for part, _ in each.parts)])): None
+        for each in view.offers
+        if each.parts and each.name.startswith(f"{each.kind} ")
+    }
+    listed = Text(", ".join(names))
+    if not every and len(names) > _MOST_IN_FULL:
+        listed = Text.assemble(", ".join(names[:_MOST_OFFERS]), (" ... type moves for all", "dim"))
+    return Group(*(Text(f"The form is: {each}", "dim") for each in keys), listed)
 
 
 def hint(view: View, given: Hint) -> RenderableType:

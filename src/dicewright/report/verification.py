@@ -37,7 +37,7 @@ def _answer(result: Verification) -> str:
     if not result.passed:
         return (
             "Not verified: the game is not finished, or was abandoned without revealing its seed. "
-            "The host can go on with it, or reveal the seed by typing abandon."
+            "The host can go on with it, or reveal the seed: play --resume LOG --abandon"
         )
     winner = "nobody" if result.winner is None else result.players[result.winner]
     ending = "was abandoned, with no result" if result.outcome == "abandoned" else ""

@@ -7,12 +7,18 @@ from collections.abc import Mapping
 
 SEED_BYTES = 32
 _COMMITMENT, _ROLL = b"dicewright commitment 1", b"dicewright roll 1"
+_SALT = b"dicewright salt 1"
 _VALUES = 2**256
 
 
 def commitment(seed: bytes) -> str:
     """What the host shows before anyone contributes."""
     return hashlib.sha256(_framed(_COMMITMENT, seed)).hexdigest()
+
+
+def salt(seed: bytes, counter: int) -> str:
+    """For a secret roll's line. Without it, trying every hand would match a hash that was shown."""
+    return hmac.digest(seed, _framed(_SALT, _number(counter)), "sha256").hex()
 
 
 class FairDice:

@@ -46,7 +46,7 @@ class Header(_Strict):
     version: Literal[1] = 1
     game: Short
     options: dict[str, bool | int | str]
-    rules: Short
+    rules: Annotated[str, Field(pattern=r"^(version [0-9]{1,9}|[0-9a-f]{32})$")]
     file: Short | None = None
     players: Annotated[list[Player], Field(min_length=1, max_length=MOST_PLAYERS)]
     draws_first: bool = False
@@ -72,6 +72,7 @@ class Roll(_Strict):
     sides: Annotated[int, Field(ge=1, le=MOST_SIDES)]
     rolled: Annotated[list[Whole], Field(min_length=1)]
     seen_by: Seat | None = None
+    salt: Hash | None = None
     per_draw: Annotated[int, Field(ge=1, le=3)] | None = None
 
 
@@ -83,6 +84,14 @@ class Move(_Strict):
     move: str
 
 
+class Handover(_Strict):
+    """From here on a bot plays for a seat; or, with no bot named, its person does again."""
+
+    type: Literal["handover"] = "handover"
+    seat: Seat
+    bot: Short | None = None
+
+
 class End(_Strict):
     """The last line, which reveals the seed."""
 
@@ -92,7 +101,7 @@ class End(_Strict):
     seed: Hash | None = None
 
 
-Line = Header | Entropy | Roll | Move | End
+Line = Header | Entropy | Roll | Move | Handover | End
 READER: TypeAdapter[Line] = TypeAdapter(Annotated[Line, Field(discriminator="type")])
 
 

@@ -60,6 +60,8 @@ def _entry(number: int, values: object, previous: str) -> Entry:
         raise LogError(
             "chain", number, f"Its {part[:50]} is wrong: {first['msg'][:200]}."
         ) from None
+    if odd := sorted(line.model_dump(exclude_none=True).keys() ^ values.keys()):
+        raise LogError("chain", number, f"Its {odd[0]} is missing, or null.")
     if lines.hash_after(previous, values) != claimed:
         raise LogError(
             "chain",

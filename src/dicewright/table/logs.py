@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from dicewright.errors import InputError
-from dicewright.table.lines import End, Entropy, Header, Line, Move, Player, Roll, hash_after
+from dicewright.table.lines import End, Entropy, Handover, Header, Line, Player, Roll, hash_after
 
 Check = Literal["chain", "commitment", "dice", "moves", "result"]
 
@@ -42,6 +42,7 @@ class Log:
         self.entries: list[Entry] = []
         self.answers: list[Entry] = []  # the rules' own rolls and moves
         self.contributions: dict[int, str] = {}
+        self.handovers: list[tuple[int, Handover]] = []  # each after so many answers
         self.first: int | None = None  # the player in the first seat, once that is known
         self.end: End | None = None
         self.dice = 0
@@ -61,9 +62,12 @@ class Log:
 
     @property
     def seated(self) -> list[Player]:
-        """The players by seat."""
+        """The players by seat, as things stand."""
         players, first = self.header.players, self.first or 0
-        return players[first:] + players[:first]
+        seated = players[first:] + players[:first]
+        for _, each in self.handovers:
+            seated[each.seat] = Player(name=seated[each.seat].name, bot=each.bot)
+        return seated
 
     @property
     def names(self) -> list[str]:
@@ -74,6 +78,11 @@ class Log:
     def has_begun(self) -> bool:
         """Whether it is too late to contribute."""
         return len(self.entries) > 1 + len(self.contributions)
+
+    def stand_in(self, seat: int, answer: int) -> str | None:
+        """The bot, if any, that had been handed a seat when one of the answers was given."""
+        bots = [each.bot for at, each in self.handovers if each.seat == seat and at <= answer]
+        return bots[-1] if bots else None
 
     def append(self, line: Line) -> None:
         """Add a new line."""
@@ -89,6 +98,8 @@ class Log:
             self.first = None if line.draws_first else 0
         elif isinstance(line, Entropy):
             self.contributions[line.player] = line.text
+        elif isinstance(line, Handover):
+            self.handovers.append((len(self.answers), line))
         elif isinstance(line, End):
             self.end = line
         elif isinstance(line, Roll) and self.first is None:
@@ -98,10 +109,19 @@ class Log:
         self.dice += len(line.rolled) if isinstance(line, Roll) else 0
         self.entries.append(entry)
 
+    def up_to(self, lines: int) -> "Log":
+        """A log of just the first so many lines."""
+        shorter = Log()
+        for entry in self.entries[:lines]:
+            shorter.add(entry)
+        return shorter
+
     def _objection(self, line: Line) -> str | None:
         if isinstance(line, Header) == bool(self.entries):
             return "A log has one line of type table, which is its first."
         if isinstance(line, Header):
+            if len({each.name.casefold() for each in line.players}) < len(line.players):
+                return "Two of its players have one name."
             is_sound = (line.commitment is None) != (line.simulated is None)
             return None if is_sound else "A log has a commitment, or else is simulated."
         if self.end is not None:
@@ -120,7 +140,9 @@ class Log:
                 return "A game has a winner if it is won, and not otherwise."
         elif isinstance(line, Roll) and not all(1 <= each <= line.sides for each in line.rolled):
             return f"A die of {line.sides} sides cannot show that."
+        elif isinstance(line, Roll) and (line.per_draw is None) == bool(self.header.simulated):
+            return "A roll has per_draw if the game is simulated, and not otherwise."
         elif self.first is None:
-            if isinstance(line, Move) or (line.sides, len(line.rolled)) != (players, 1):
+            if not isinstance(line, Roll) or (line.sides, len(line.rolled)) != (players, 1):
                 return f"One die of {players} sides must first draw who starts."
         return None

@@ -1,13 +1,12 @@
 """Moves as a log spells them. Old logs depend on this, so it cannot change within a version."""
 
+import dataclasses
 import json
-import re
 from enum import Enum
+from numbers import Integral
 from typing import Any
 
 from dicewright.rules.moves import Moves
-
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
 def by_key(moves: Moves[Any]) -> dict[str, Any]:
@@ -51,4 +50,10 @@ def key_of(move: object) -> str:
         return f"{name}({', '.join(map(key_of, move))})"
     if isinstance(move, set | frozenset):
         return f"{{{', '.join(sorted(map(key_of, move)))}}}"
-    return _ADDRESS.sub("", ascii(move))
+    if dataclasses.is_dataclass(move):
+        parts = (key_of(getattr(move, each.name)) for each in dataclasses.fields(move))
+        return f"{type(move).__name__}({', '.join(parts)})"
+    if isinstance(move, Integral) and not isinstance(move, bool):
+        return str(int(move))
+    # Any other object's repr may differ from run to run, so those are told apart by their order.
+    return repr(move) if type(move) in (bool, float, type(None)) else type(move).__name__

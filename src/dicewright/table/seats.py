@@ -1,6 +1,7 @@
 """Who plays: from `Red Blue strong Robo=cautious` to a player for each seat."""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 from dicewright import catalog, spelling
 from dicewright.errors import InputError
@@ -9,6 +10,7 @@ from dicewright.rules.strategies import BEST_RESPONSE, SOLVED, STRONG, Bot
 from dicewright.table.lines import Player
 
 BOT, PERSON, RANDOM_FIRST = "bot", "person", "random"
+_A_SLIP = 0.75
 
 
 def sized(game: Game, players: int) -> Game:
@@ -81,11 +83,24 @@ def _read_one(game: Game, word: str) -> tuple[str, str | None]:
         if equals and (option := spelling.match(name, game._dw_schema.options)):
             raise InputError(f"{option} is an option, so it follows the game: GAME:{word}")
         name, strategy = spelling.name(name), strategy if equals else PERSON
+        if not equals:
+            _refuse_slip(game, name)
     kind = spelling.match(strategy, (BOT, PERSON))
     return name, None if kind == PERSON else kind or strategy or BOT
 
 
+def _strategies(game: Game) -> list[str]:
+    return [BOT, PERSON, STRONG.name, *SOLVED, *game._dw_schema.strategies]
+
+
 def _is_strategy(game: Game, word: str) -> bool:
-    known = [BOT, PERSON, STRONG.name, *SOLVED, *game._dw_schema.strategies]
     is_file = word.lower().endswith(".bot") and "=" not in word
-    return is_file or spelling.match(word.partition(":")[0], known) is not None
+    return is_file or spelling.match(word.partition(":")[0], _strategies(game)) is not None
+
+
+def _refuse_slip(game: Game, name: str) -> None:
+    """A mistyped bot would otherwise be seated as a person."""
+    meant = get_close_matches(name.partition(":")[0], _strategies(game), 1, _A_SLIP)
+    if name.isdecimal() or (meant and name.islower()):
+        guess = meant[0] if meant else f"GAME:players={name}"
+        raise InputError(f"Did you mean {guess}? For a person called {name}, write {name}=person.")

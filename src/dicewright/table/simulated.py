@@ -9,8 +9,6 @@ from typing import Any
 from dicewright import spelling
 from dicewright.catalog import GameLike, StrategyLike
 from dicewright.engine.native.compiler import Compiler
-from dicewright.engine.primitives import scale, wrap_add, wrap_multiply
-from dicewright.engine.stream import GAMMA, Stream, mix
 from dicewright.progress import Progress, checked
 from dicewright.rules.die import AnyDie, Counts
 from dicewright.rules.game import Game
@@ -23,10 +21,9 @@ from dicewright.simulation.players import Chunk
 from dicewright.simulation.seating import Seating
 from dicewright.simulation.transcript import Relay
 from dicewright.table import headers, log_files, move_keys, tables
+from dicewright.table.draws import Draws
 from dicewright.table.lines import End, Move, Player, Roll, Simulated
 from dicewright.table.logs import Log
-
-_PER_STEP = pow(GAMMA, -1, 2**64)
 
 
 def log_game(
@@ -53,29 +50,6 @@ def log_game(
     is_over = kernel.game._dw_over
     log.append(tables.ending(kernel.game, None) if is_over else End(result="abandoned"))
     log_files.LogFile(Path(path), log)
-
-
-class Draws:
-    """A simulated game's stream, read at any place. Bots draw from it too, which leaves gaps."""
-
-    def __init__(self, run: Simulated) -> None:
-        stream = Stream(int(run.seed))
-        stream.start(run.number)
-        self._first = stream.state
-
-    def counter(self, stream: Stream) -> int:
-        """How many draws a stream of this game has made."""
-        return (stream.state - self._first) * _PER_STEP % 2**64
-
-    def rolled(self, counter: int, dice: int, sides: int, per_draw: int) -> list[int]:
-        """Dice from draw `counter` on. Those that share a draw are its digits in base `sides`."""
-        rolled, bits = [], 0
-        for die in range(dice):
-            if die % per_draw == 0:
-                bits = mix(wrap_add(self._first, wrap_multiply(counter + die // per_draw, GAMMA)))
-            rolled.append(scale(bits, sides) + 1)
-            bits = wrap_multiply(bits, sides)
-        return rolled
 
 
 class _Clerk(Relay):

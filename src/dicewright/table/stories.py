@@ -77,7 +77,9 @@ class Story(Follower, Onlooker):
 
     def saw_move(self, game: Game, move: object) -> None:
         self._moves.append(move)
-        self.events.append(Event("move", self._steps, game._dw_seat, self.wording.move(move)[0]))
+        is_stood_in = self.log.stand_in(game._dw_seat, self.driver.used - 1) is not None
+        name = self.wording.move(move)[0] + " (by a bot)" * is_stood_in
+        self.events.append(Event("move", self._steps, game._dw_seat, name))
         self._after_reveal = None
 
     def end_turn(self, seat: int | None) -> None:

@@ -4,16 +4,17 @@ import datetime
 import hashlib
 from collections.abc import Callable, Sequence
 
-from dicewright.errors import InputError
+from dicewright.errors import InputError, RuleError
 from dicewright.rules.game import NOBODY, Game
-from dicewright.table import headers, move_keys
+from dicewright.table import fair_dice, headers, move_keys
 from dicewright.table.fair_dice import FairDice, commitment
 from dicewright.table.following import Question
-from dicewright.table.lines import LONGEST_ENTROPY, End, Entropy, Move, Player, Roll
+from dicewright.table.lines import LONGEST_ENTROPY, End, Entropy, Handover, Move, Player, Roll
 from dicewright.table.logs import Entry, Log
 from dicewright.table.stories import Story
 
 MOST_DICE_AT_ONCE = 100_000
+_MOST_KEPT_OF_A_FAILURE = 1_000  # lines, since a turn that never ends may roll all the while
 
 Store = Callable[[Sequence[Entry]], None]
 
@@ -59,19 +60,21 @@ class Table:
 
     @property
     def question(self) -> Question | None:
-        """What the game is waiting for. None before it begins, and after it ends."""
-        return self._story.question if self._story and not self.log.end else None
-
-    @property
-    def last_hash(self) -> str:
-        """That of the last line that was stored."""
-        return self.log.entries[self._stored - 1].hash
+        """What the game is waiting for. None before it begins, after it ends, and for good once a
+        line could not be stored: only a new Table, from what was stored, can then go on.
+        """
+        is_open = not self.log.end and self._stored == len(self.log.entries)
+        return self._story.question if self._story and is_open else None
 
     @property
     def bots_seed(self) -> int:
         """For the dice that bots roll for themselves. It gives nothing of the secret seed away."""
         stirred = repr((self._seed, sorted(self.log.contributions.items())))
         return int.from_bytes(hashlib.sha256(f"bots {stirred!a}".encode()).digest()[:7])
+
+    def stored_log(self) -> Log:
+        """The log as far as it was stored, which is all of it unless something failed."""
+        return self.log.up_to(self._stored)
 
     def contribute(self, player: int, text: str) -> None:
         """Add a player's entropy."""
@@ -83,7 +86,7 @@ class Table:
     def begin(self) -> None:
         """Start the game, or take it up where its log stops."""
         self._dice = FairDice(self._seed, self.log.contributions)
-        if self.log.first is None:
+        if self.log.first is None and not self.log.end:
             self._deal(1, len(self.log.header.players), None)
         self._story = Story(self.game, self.log)
         self._advance()
@@ -103,14 +106,26 @@ class Table:
         self._save()  # so that it is kept even if the rules then fail
         self._advance()
 
+    def hand_over(self, seat: int, bot: str | None) -> None:
+        """Have a bot play for a seat, or give the seat back to its person."""
+        self.log.append(Handover(seat=seat, bot=bot))
+        self._save()
+
     def abandon(self) -> None:
         """Stop for good, and reveal the seed, so that the dice so far can be checked."""
-        self.log.append(End(result="abandoned", seed=self._seed.hex()))
+        self.log.append(abandonment(self._seed))
         self._save()
 
     def _advance(self, *, may_open: bool = False) -> None:
-        self.story.advance(self._deal, may_open=may_open)
-        if self.story.is_over:
+        try:
+            self.story.advance(None if self.log.end else self._deal, may_open=may_open)
+        except RuleError:
+            if len(self.log.entries) - self._stored <= _MOST_KEPT_OF_A_FAILURE:
+                self._save()
+            else:
+                vars(self.log).update(vars(self.stored_log()))
+            raise
+        if self.story.is_over and not self.log.end:
             self.log.append(ending(self.story.game, self._seed))
         self._save()
 
@@ -120,12 +135,18 @@ class Table:
             raise InputError(f"A live game rolls up to {MOST_DICE_AT_ONCE:,} dice at once.")
         first = self.log.dice
         rolled = [self._dice.roll(counter, sides) for counter in range(first, first + dice)]
-        self.log.append(Roll(counter=first, sides=sides, rolled=rolled, seen_by=seen_by))
+        salt = None if seen_by is None else fair_dice.salt(self._seed, first)
+        self.log.append(Roll(counter=first, sides=sides, rolled=rolled, seen_by=seen_by, salt=salt))
 
     def _save(self) -> None:
         if new := self.log.entries[self._stored :]:
             self._store(new)
             self._stored += len(new)
+
+
+def abandonment(seed: bytes) -> End:
+    """The last line of a game that is given up."""
+    return End(result="abandoned", seed=seed.hex())
 
 
 def ending(game: Game, seed: bytes | None) -> End:

@@ -1,8 +1,10 @@
 """Find the move that a person has typed: `6 fours`, `six 4s`, `6x4`, `l`."""
 
+import operator
 import re
 import unicodedata
 from collections.abc import Sequence
+from decimal import Decimal
 
 from dicewright import spelling
 from dicewright.errors import InputError
@@ -14,12 +16,15 @@ _NUMBERS = """
     zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty
 """
-_WORDS = {word + end: n for n, word in enumerate(_NUMBERS.split()) for end in ("", "s", "es")}
-_WORDS |= {"twenties": 20, "ace": 1, "aces": 1, "deuce": 2, "deuces": 2}
-_TOKEN = re.compile(r"(?<![\w.])-\d{1,30}|\d{1,30}|[^\W\d_]+")
-_BETWEEN_NUMBERS = re.compile(r"(?<=\d)['\u2019]?s\b|(?<![^\W\d])x(?![^\W\d])(?=\s*\d)")
+_SINGULAR = {word: Decimal(n) for n, word in enumerate(_NUMBERS.split())}
+_SINGULAR |= {"ace": Decimal(1), "deuce": Decimal(2)}
+_PLURAL = {word + end: n for word, n in _SINGULAR.items() for end in ("s", "es")}
+_NUMBER = r"(?P<minus>(?<![\w)])-|(?<![\w)])(?<!\d )- )?(?P<digits>\d+(?:\.\d+)?|(?<!\w)\.\d+)"
+_TOKEN = re.compile(rf"{_NUMBER}(?P<plural>['\u2019]?s\b)?|[^\W\d_]+|[<>=/+%]")
+_SIGNS = str.maketrans("−–×*", "--xx")
+_DENIALS = {"no", "not", "don", "dont", "never", "without"}
 
-Tokens = tuple[list[int], list[str]]
+Tokens = tuple[list[Decimal], list[str]]
 
 
 def is_numbered(offers: Sequence[Offer]) -> bool:
@@ -36,17 +41,27 @@ def exactly(text: str, offers: Sequence[Offer]) -> Offer | None:
     return None
 
 
-def read(text: str, offers: Sequence[Offer]) -> Offer:
-    """Every number in a move's name must be given. Its words may be cut short or left out."""
+def read(text: str, offers: Sequence[Offer], players: Sequence[str] = ()) -> Offer:
+    """Every number in a move's name must be given. Its words may be left out, or cut short unless
+    that leaves another player's name."""
     if not text.strip() and len(offers) == 1:
         return offers[0]
     if found := exactly(text, offers):
         return found
     typed = numbers, words = _tokens(text)
-    if is_numbered(offers) and not words and len(numbers) == 1 and 0 < numbers[0] <= len(offers):
-        return offers[numbers[0] - 1]
-    fitting = [each for each in offers if (numbers or words) and _fits(typed, each)]
-    whole = [each for each in fitting if set(words) <= set(_tokens(each.name)[1])]
+    if is_numbered(offers) and (place := re.fullmatch(r"\s*([1-9][0-9]?)\)?\s*", text)):
+        if int(place[1]) <= len(offers):
+            return offers[int(place[1]) - 1]
+    names = {word for each in players for word in _tokens(each)[1]}
+    start = text.strip().casefold()
+    is_start = start.isalpha() and start not in names
+    fitting = [
+        each
+        for each in offers
+        if (is_start and each.name.casefold().startswith(start))
+        or ((numbers or words) and _fits(typed, each, names))
+    ]
+    whole = [each for each in fitting if words and set(words) <= set(_tokens(each.name)[1])]
     for narrowed in (fitting, whole):
         if len(narrowed) == 1:
             return narrowed[0]
@@ -60,36 +75,55 @@ def read(text: str, offers: Sequence[Offer]) -> Offer:
 
 
 def _tokens(text: str) -> Tokens:
-    folded = _BETWEEN_NUMBERS.sub(" ", unicodedata.normalize("NFKC", text).casefold())
-    numbers, words = [], []
-    for token in _TOKEN.findall(folded):
-        if token in _WORDS or token.lstrip("-").isdecimal():
-            numbers.append(_WORDS[token] if token in _WORDS else int(token))
+    """A plural says what is counted, so it comes last: `fours x 6` is `6 fours`."""
+    counts, counted, words = list[Decimal](), list[Decimal](), list[str]()
+    for token in _TOKEN.finditer(unicodedata.normalize("NFKC", text).casefold().translate(_SIGNS)):
+        if token["digits"]:
+            number = Decimal("-" * bool(token["minus"]) + token["digits"])
+            (counted if token["plural"] else counts).append(number)
+        elif token[0] in _SINGULAR:
+            counts.append(_SINGULAR[token[0]])
+        elif token[0] in _PLURAL:
+            counted.append(_PLURAL[token[0]])
         else:
-            words.append(token)
-    return numbers, words
+            words.append(token[0])
+    numbers = counts + counted
+    return numbers, [word for word in words if word != "x" or len(numbers) < 2]
 
 
-def _fits(typed: Tokens, offer: Offer) -> bool:
-    """The key's words count too, so that `bid 6 fours` and `call liar` are understood."""
-    names = [_tokens(each) for each in (offer.name, *offer.other_names)]
-    known = [word for _, words in names for word in words]
+def _fits(typed: Tokens, offer: Offer, whole_words: set[str]) -> bool:
+    """The key's first word counts too, so that `bid 6 fours` and `call liar` are understood."""
+    (numbers, words), names = typed, [_tokens(each) for each in (offer.name, *offer.other_names)]
+    known = {word for _, own in names for word in own}
     kind = re.match(r"[^\W\d]*", offer.key.casefold())
-    spare = [kind[0]] if kind and (typed[0] or typed[1][1:]) else []
-    has_words = all(w in spare or any(each.startswith(w) for each in known) for w in typed[1])
-    return has_words and any(numbers == typed[0] for numbers, _ in names)
+    spare = {kind[0]} if kind and (numbers or words[1:]) else set()
+    is_initial = not numbers and len("".join(words)) == 1  # too little to mean a later word
+    starts = {own[0] for _, own in names if own} if is_initial else known
+    has_words = all(
+        word in known | spare
+        or (word not in whole_words and any(each.startswith(word) for each in starts))
+        for word in words
+    )
+    is_denied = bool(_DENIALS & set(names[0][1])) and not any(
+        each.startswith(word) for each in _DENIALS for word in words
+    )
+    return has_words and not is_denied and any(numbers == own for own, _ in names)
 
 
-def _nearest(text: str, numbers: list[int], offers: Sequence[Offer]) -> str | None:
+def _nearest(text: str, numbers: list[Decimal], offers: Sequence[Offer]) -> str | None:
     if not numbers:
         return spelling.nearest(text[:100], [each.name for each in offers])
     # The last number tends to say what is meant, and the first how much of it.
     distances = [
-        ([abs(a - b) for a, b in zip(own, numbers, strict=True)][::-1], each.name)
+        (
+            sorted(own) != sorted(numbers),
+            [*map(abs, map(operator.sub, own, numbers))][::-1],
+            each.name,
+        )
         for each in offers
         if len(own := _tokens(each.name)[0]) == len(numbers)
     ]
-    return min(distances)[1] if distances else None
+    return min(distances)[-1] if distances else None
 
 
 def _listed(offers: Sequence[Offer]) -> str:

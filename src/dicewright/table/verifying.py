@@ -6,16 +6,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from dicewright import catalog
 from dicewright.catalog import GameLike
-from dicewright.errors import InputError
+from dicewright.errors import InputError, RuleError
 from dicewright.results import Frozen, Result
 from dicewright.rules.game import Game
 from dicewright.table import headers, log_files, tables
-from dicewright.table.fair_dice import FairDice, commitment
+from dicewright.table.draws import Draws
+from dicewright.table.fair_dice import FairDice, commitment, salt
 from dicewright.table.following import Follower
-from dicewright.table.lines import Roll
+from dicewright.table.lines import Move, Roll
 from dicewright.table.logs import Check, Log, LogError
-from dicewright.table.simulated import Draws
 
 _SHORTEST_HASH = 16
 _NO_SEED = "The seed was never revealed."
@@ -155,15 +156,18 @@ def check_dice(log: Log, seed: bytes | None = None) -> Verdict:
     draws = Draws(log.header.simulated) if log.header.simulated else None
     if not draws and not seed:
         return Verdict("dice", "skipped", _NO_SEED)
-    fair, counter = FairDice(seed or b"", log.contributions), 0
+    fair, counter, may_skip = FairDice(seed or b"", log.contributions), 0, False
     for entry in log.entries:
         if not isinstance(roll := entry.line, Roll):
+            may_skip |= bool(draws) and isinstance(roll, Move)  # whose bot may have drawn too
             continue
         dice, per_draw = len(roll.rolled), roll.per_draw or 1
-        if roll.counter < counter or (not draws and (roll.counter, per_draw) != (counter, 1)):
+        if roll.counter < counter or (roll.counter > counter and not may_skip):
             reason = f"Its counter should be {counter}: a roll was left out, or used twice."
             raise LogError("dice", entry.number, reason)
-        counter = roll.counter - (-dice // per_draw)
+        if roll.salt != (salt(seed, counter) if seed and roll.seen_by is not None else None):
+            raise LogError("dice", entry.number, "Its salt is not the one that the seed gives.")
+        counter, may_skip = roll.counter - (-dice // per_draw), False
         if draws:
             true = draws.rolled(roll.counter, dice, roll.sides, per_draw)
         else:
@@ -182,15 +186,22 @@ def check_dice(log: Log, seed: bytes | None = None) -> Verdict:
 
 def _play(log: Log, game: Game | None) -> Iterator[Verdict]:
     if game is None:
-        advice = (
-            f"{log.header.game} is not a built-in game. If you trust its file, add: "
-            f"--game {headers.file_hint(log)}"
-        )
-        yield Verdict("moves", "skipped", advice)
+        name = log.header.game
+        whose = f"{name} is not a built-in game."
+        if name in catalog.built_in_games():
+            whose = f"Beware: the log says that it is NOT of the built-in {name}, but of another."
+        advice = f"If you trust its file, add: --game {headers.file_hint(log)}"
+        yield Verdict("moves", "skipped", f"{whose} {advice}")
         return
     follower = Follower(game, log)
-    if log.first is not None:
-        follower.advance()
+    try:
+        if log.first is not None:
+            follower.advance()
+    except RuleError as error:
+        # A game may be given up because its rules fail, but cannot have gone on from there.
+        if follower.driver.used < len(log.answers):
+            line = log.answers[follower.driver.used].number
+            raise LogError("moves", line, f"The rules fail before it. {error}") from None
     yield Verdict("moves", "passed")
     if log.end is None:
         yield Verdict("result", "skipped", "The log stops without one.")
@@ -220,8 +231,13 @@ def _notes(log: Log, game: Game | None, *, has_compared: bool) -> Iterator[str]:
         yield f"Line {log.torn_line} is torn, and was left out."
     if game and (change := headers.change_of_rules(log, game)):
         yield change
+    for seat in sorted({each.seat for _, each in log.handovers}):
+        yield f"A bot played for {log.names[seat]} for a part of the game."
     if header.simulated:
-        yield "The game was simulated. Its dice follow from a known seed, so were never secret."
+        yield (
+            "The game was simulated. Its seed was never secret, and a forger could skip draws "
+            "after a move. To be sure, simulate it again."
+        )
         return
     if header.chosen_seed:
         yield "The host chose the seed with --seed, so its dice could be known beforehand."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from dicewright import spelling
 from dicewright.engine import flow
 from dicewright.rules.fields import PLAYERS
 from dicewright.rules.game import NOBODY, Game
@@ -20,11 +21,16 @@ Viewer = int | Literal["all"] | None
 
 @dataclass(frozen=True)
 class Offer:
-    """A legal move: as a log spells it, as it is shown, and in any other ways it may be typed."""
+    """A legal move: as a log spells it, as it is shown, and in any other ways it may be typed.
+
+    A named tuple also has its `kind`, and its `parts` by name.
+    """
 
     key: str
     name: str
-    other_names: tuple[str, ...]
+    other_names: tuple[str, ...] = ()
+    kind: str = ""
+    parts: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,6 @@ class View:
     places: tuple[Place, ...]
     middle: tuple[Piece, ...]
     events: tuple[Event, ...]
-    upto: int  # for the host alone, since it counts secret rolls
     turns: int
     to_play: int | None
     ask: str
@@ -55,7 +60,7 @@ class View:
 
 
 def view_of(story: Story, viewer: Viewer, since: int = 0) -> View:
-    """The game as it stands. `since` is an earlier view's `upto`, whose events are left out."""
+    """The game as it stands. The story's first `since` events are left out."""
     game, question = story.game, story.question
     seats = range(game.players)
     if viewer == "all":
@@ -78,7 +83,6 @@ def view_of(story: Story, viewer: Viewer, since: int = 0) -> View:
         places=tuple(places),
         middle=tuple(each for each in pieces if each.seat is None),
         events=tuple(each for each in story.events[since:] if _sees(viewer, each)),
-        upto=len(story.events),
         turns=story.turns,
         to_play=question.seat if question and is_live else None,
         ask=str(question.ask) if question and is_asked else "",
@@ -107,7 +111,9 @@ def _offers(story: Story) -> Iterator[Offer]:
     for key, move in moves.items():
         name, *others = story.wording.move(move)
         seen[name.casefold()] = alike = seen.get(name.casefold(), 0) + 1
-        yield Offer(key, name if alike == 1 else f"{name} ({alike})", tuple(others))
+        parts = tuple((each, plainly(getattr(move, each))) for each in getattr(move, "_fields", ()))
+        kind = spelling.kebab(type(move).__name__).replace("-", " ") if parts else ""
+        yield Offer(key, name if alike == 1 else f"{name} ({alike})", tuple(others), kind, parts)
 
 
 def _pieces(story: Story, viewer: int | None) -> list[Piece]:

@@ -1,5 +1,6 @@
 """Call a game's table hooks, and stand in for those that it lacks."""
 
+import re
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -12,12 +13,12 @@ from dicewright.rules.game import Game
 from dicewright.rules.hooks import FACE_NAME, MOVE_NAME, NARRATION, PIECES
 from dicewright.rules.pieces import Chips, Cup, Note, Piece, Track, Turn
 from dicewright.rules.state import look_as
-from dicewright.table import move_keys
 from dicewright.table.following import rules_failed
 
 T = TypeVar("T")
 
 _MOST_HIDDEN = 10_000
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
 class Wording:
@@ -111,7 +112,7 @@ def plainly(value: object) -> str:
     if isinstance(value, list | tuple):
         is_nested = any(isinstance(each, list | tuple) for each in value)
         return (", " if is_nested else " ").join(map(plainly, value)) or "none"
-    return "none" if value is None else move_keys.key_of(value)
+    return "none" if value is None else _ADDRESS.sub("", str(value))
 
 
 def _usual_names(move: object) -> list[str]:

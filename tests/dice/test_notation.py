@@ -1,0 +1,186 @@
+"""Notation is read as people type it, or refused at the character at fault."""
+
+import contextlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dicewright import InputError, NotationError, odds, roll
+from dicewright.dice import notation, rolling
+
+
+def thrown(text, *faces):
+    script = list(faces)
+    result = rolling.throw(notation.parse(text), lambda _: script.pop(0))
+    assert not script
+    return result
+
+
+def fates(result):
+    return [(die.face, die.fate) for each in result.handfuls for die in each.dice]
+
+
+@pytest.mark.parametrize("verb", [roll, odds])
+@pytest.mark.parametrize("text", ["d1!", "1d6r<7", "1d6!>=1", "4dFr<=1", "2d6kh1!<9"])
+def test_a_roll_that_could_never_stop_is_refused(verb, text):
+    with pytest.raises(NotationError, match="could never stop"):
+        verb(text)
+
+
+def test_modifiers_apply_in_order_to_the_dice_still_kept():
+    result = thrown("3d6kh2dl1", 2, 4, 5)
+    assert result.total == 5
+    assert fates(result) == [(2, "dropped"), (4, "dropped"), (5, "kept")]
+
+
+def test_only_kept_dice_explode_and_their_total_can_pass_sixteen():
+    assert thrown("8d4kh4!", 4, 4, 4, 4, 4, 1, 1, 1, 4, 2, 1, 1, 1).total == 25
+    assert odds("8d4kh4!").at_least["17"] > 0.5
+    assert max(map(int, odds("8d4!kh4").chances)) == 16
+
+
+def test_rerolls_show_every_die():
+    assert fates(thrown("1d6r<3", 1, 2, 5)) == [(1, "rerolled"), (2, "rerolled"), (5, "kept")]
+    assert fates(thrown("1d6ro<3", 1, 2)) == [(1, "rerolled"), (2, "kept")]
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    {
+        "2d6ro<2": 47 / 6,
+        "2d6ro<=2": 25 / 3,
+        "2d20kh1 + 5": 18.825,
+        "2d20kh + 5": 18.825,
+        "1D6": 3.5,
+        "d%": 50.5,
+        "4dF": 0,
+        "1d6!": 4.2,
+        "(1d4)d6": 8.75,
+        "1d6! * 1d6!": 4.2**2,
+        "(1d2!)d6!": 3 * 4.2,
+        "100d6!": 420,
+        "1d6!>=5": 5.25,
+        "1000d6": 3500,
+    }.items(),
+)
+def test_known_means(text, mean):
+    figure = odds(text).mean
+    assert figure.low - 1e-15 <= mean <= figure.high + 1e-15
+    assert figure.margin < 1e-9
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    {
+        " 2 D 6 KH 1 ": "2d6kh1",
+        "2d6 − 1 × 3": "2d6 - 1 * 3",
+        "2d6x10 ÷ 3": "2d6 * 10 / 3",
+        "\ufeff2d6\u00a0–\u200b1\n": "2d6 - 1",
+        "\uff12\uff44\uff16": "2d6",
+        "4df k": "4dFkh1",
+        "d00 ≥ 55": "1d% >= 55",
+        "[1d4]d6": "(1d4)d6",
+        "--+1": "1",
+        "4dFr=-1": "4dFr=-1",
+        "2d6 ro < 2": "2d6ro<2",
+        "1d6! >= 5": "1d6! >= 5",
+        "1d6 ! >= 5": "1d6!>=5",
+        "1d6 != 6": "1d6 != 6",
+        "3d2! !<2": "3d2! !<2",
+        "1d6!-1": "1d6! - 1",
+    }.items(),
+)
+def test_what_people_type_is_read_and_spelt_back(text, read):
+    assert str(notation.parse(text)) == read
+    assert str(notation.parse(read)) == read
+
+
+@pytest.mark.parametrize(
+    ("text", "total"), {"2+3*4": 14, "(2+3)*4": 20, "10-3-2": 5, "-7/2": -4, "1+1=2": 1}.items()
+)
+def test_arithmetic(text, total):
+    assert roll(text).total == total
+
+
+@pytest.mark.parametrize(
+    ("marked", "reason"),
+    {
+        "^": "nothing to roll",
+        "2d^": "number of sides",
+        "2d^+3": "number of sides",
+        "2d6 +^": "number or dice",
+        "2d6 ^3d8": "sign such as",
+        "2d6 + ^$": "not dice notation",
+        "1d6^²": "not dice notation",
+        "^(1d6": "never closed",
+        "1d6^)": "never opened",
+        "5^kh1": "straight after dice",
+        "2d6r^": "which faces",
+        "1d6^!=6": "two things",
+        "1d6!^!": "no !!",
+        "4d6^d1": "dl or dh",
+        "1^.5d6": "whole numbers",
+        "1<d6^<3": "two things at a time",
+        "1d^0": "1 to 1,000,000,000 sides",
+        "1d^9999999999": "sides",
+        "1 + ^10001d6": "10,000 dice",
+        "6000d6 + ^6000d6": "10,000 dice",
+        "^(200d100)d6": "10,000 dice",
+        "^1d1000000r>1": "100,000 throws",
+        "^(1d4-2)d6": "fewer than 0",
+        "6/^(1d4-1)": "divide by 0",
+        "d1000000000*^d1000000000": "largest total",
+        "1+^99999999999999999": "Numbers go up to",
+        "(" * 50 + "^(1" + ")" * 51: "nest 50",
+        "1+" * 500 + "^1": "1,000 characters",
+        "d6" + "ro1" * 20 + "^ro1": "20 modifiers",
+    }.items(),
+    ids=lambda text: text[:20],
+)
+def test_an_error_points_at_its_character(marked, reason):
+    text = marked.replace("^", "")
+    with pytest.raises(NotationError, match=reason) as caught:
+        roll(text)
+    at = marked.index("^")
+    assert caught.value.position == at
+    line, caret = str(caught.value).splitlines()[-2:]
+    assert line[caret.index("^") :][:1] == text[at:][:1]
+
+
+def test_the_limits_themselves_are_allowed():
+    assert roll("(" * 50 + "1" + ")" * 50).total == 1
+    assert odds("(" * 50 + "1" + ")d1" * 50).chances == {"1": 1.0}
+    assert roll("1+" * 499 + "10").total == 509
+    assert roll("-" * 999 + "1").total == -1
+    assert len(roll("10000d1000000000").rolls[0].handfuls[0].dice) == 10_000
+
+
+def test_a_modifier_that_does_nothing_is_pointed_out():
+    assert "ro<=1" in roll("2d6ro<1").notes[0]
+    assert "space" in odds("1d6!>=7").notes[0]
+
+
+def test_a_seed_repeats_its_rolls():
+    first = roll("4d6dl1", times=20)
+    assert roll("4d6dl1", times=20, seed=first.seed) == first
+    assert len({each.total for each in roll("4d6dl1", times=20, seed=1).rolls}) > 1
+
+
+PIECES = [*"0126dDfF%()+-*/<>=! khlro−×", "10", "kh", "dl", "ro", "1d6", "2d4"]
+
+
+@settings(max_examples=1500)
+@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=9).map("".join))
+def test_any_text_gives_a_result_or_a_clean_refusal(text):
+    try:
+        total = roll(text, seed=1).total
+    except NotationError as error:
+        position = error.position
+    else:
+        position = 0
+        read = notation.parse(text)
+        assert read.size.low <= total <= read.size.high
+        with contextlib.suppress(InputError):
+            assert read.size.norm > 200 or odds(text).chances[str(total)] > 0
+    assert 0 <= position <= len(text)
