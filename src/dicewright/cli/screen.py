@@ -36,7 +36,7 @@ class Screen(Terminal):
         self._out.print(
             prompt if isinstance(prompt, Text) else safe(prompt), end="", soft_wrap=True
         )
-        self._out.file.flush()
+        self.flush()
         line = rest = sys.stdin.readline(LONGEST_LINE + 2) if sys.stdin else ""
         while rest and not rest.endswith("\n"):
             rest = sys.stdin.readline(LONGEST_LINE)

@@ -19,7 +19,7 @@ GameFile = Annotated[
     ),
 ]
 Pace = Annotated[
-    float, typer.Option(metavar="SECONDS", min=0, max=60, help="The pause after each turn shown.")
+    float, typer.Option(metavar="SECONDS", min=0, max=60, help="The pause between turns.")
 ]
 
 
@@ -80,6 +80,38 @@ def play(
     from dicewright.cli import play
 
     play.play(context.params)
+
+
+@app.command(
+    rich_help_panel=_PANEL, epilog="For instance: dicewright serve my_game.py --host 0.0.0.0"
+)
+def serve(
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[FILE...]",
+            help="Your own games, beside the built-in ones.",
+            show_default=False,
+        ),
+    ] = None,
+    host: Annotated[
+        str, typer.Option(metavar="H", help="0.0.0.0 lets in everyone on your network.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65_535, help="0 picks one.")] = 8000,
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where the tables are kept, if not with your data."),
+    ] = None,
+    public_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="The address that friends use, behind a tunnel or proxy."),
+    ] = None,
+    pace: Pace = 0.9,
+) -> None:
+    """Play with friends in a browser."""
+    from dicewright.cli import serve
+
+    serve.serve(files or [], host, port, data, public_url, pace)
 
 
 @app.command(rich_help_panel=_PANEL)

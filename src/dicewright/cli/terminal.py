@@ -173,6 +173,10 @@ class Terminal(Progress):
 
     def leave_now(self, status: int = INTERRUPTED) -> NoReturn:
         """Exit at once: a thread may still be deep in the compiler, and cannot be stopped."""
+        self.flush()
+        os._exit(status)
+
+    def flush(self) -> None:
+        """Pass on what has been printed, even to a pipe."""
         self._out.file.flush()
         self._err.file.flush()
-        os._exit(status)

@@ -19,33 +19,70 @@ class _Overrun(BaseException):
     """Not an Exception, so that an `except Exception` in the rules lets it through."""
 
 
+class _Watch:
+    """One game, in the thread that makes this."""
+
+    def __init__(self, game: Game) -> None:
+        self._game, self._player = game, threading.get_ident()
+        self._clock = time.process_time
+        if hasattr(time, "pthread_getcpuclockid"):
+            own = time.pthread_getcpuclockid(self._player)
+            self._clock = functools.partial(time.clock_gettime, own)
+        self._step, self._since = None, self._clock()
+
+    def look(self) -> None:
+        if (step := self._game.__dict__.get("_dw_steps")) != self._step:
+            self._step, self._since = step, self._clock()
+        elif self._clock() - self._since > PATIENCE_SECONDS:
+            self._since, error = self._clock(), ctypes.py_object(_Overrun)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._player), error)
+
+
+class _Watcher:
+    """One thread serves every game, since a server starts hundreds of watches a second."""
+
+    def __init__(self) -> None:
+        self._lock, self._watches = threading.Lock(), set[_Watch]()
+        self._thread: threading.Thread | None = None
+        self._was_used = False
+
+    def add(self, watch: _Watch) -> None:
+        with self._lock:
+            self._watches.add(watch)
+            self._was_used = True
+            if self._thread is None or not self._thread.is_alive():
+                self._thread = threading.Thread(target=self._run, daemon=True)
+                self._thread.start()
+
+    def remove(self, watch: _Watch) -> None:
+        with self._lock:
+            self._watches.discard(watch)
+
+    def _run(self) -> None:
+        while True:
+            time.sleep(_LOOK_EVERY)
+            with self._lock:
+                if not self._watches and not self._was_used:
+                    self._thread = None
+                    return
+                self._was_used = False
+                for watch in self._watches:
+                    watch.look()
+
+
+_WATCHER = _Watcher()
+
+
 @contextmanager
 def watching(game: Game) -> Iterator[None]:
     """Raise EndlessTurnError in this thread, at the line it has reached, if `game` is stuck.
 
     Counting lines with a trace function would be exact, but would slow every game down.
     """
-    player, finished = threading.get_ident(), threading.Event()
-    clock = time.process_time
-    if hasattr(time, "pthread_getcpuclockid"):
-        clock = functools.partial(time.clock_gettime, time.pthread_getcpuclockid(player))
-
-    def watch(since: float) -> None:
-        step = None
-        while not finished.wait(_LOOK_EVERY):
-            if (now := game.__dict__.get("_dw_steps")) != step:
-                step, since = now, clock()
-            elif clock() - since > PATIENCE_SECONDS:
-                since = clock()
-                error = ctypes.py_object(_Overrun)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(player), error)
-
-    watcher = threading.Thread(target=watch, args=(clock(),), daemon=True)
-    watcher.start()
+    _WATCHER.add(watch := _Watch(game))
     try:
         yield
     except _Overrun as overrun:
         raise EndlessTurnError().with_traceback(overrun.__traceback__) from None
     finally:
-        finished.set()
-        watcher.join()
+        _WATCHER.remove(watch)

@@ -232,17 +232,20 @@ class LiarsDice(Game):
         return in_words(*move) if isinstance(move, Bid) else ("liar", "lie", "call", "challenge")
 
     @narration
-    def tell(self, turn: Turn) -> Iterator[str]:
+    def tell(self, turn: Turn) -> Iterator[str | Cup]:
         if not turn.revealed:
             return
-        bid, dice = turn.before.bid, [face for hand in turn.revealed.values() for face in hand]
-        found = turn.before.cup[bid.face] + sum(f in (bid.face, self.wild_face) for f in dice)
+        bid, hands = turn.before.bid, [*turn.revealed.values(), self.faces_in(turn.before.cup)]
+        matches = [face for hand in hands for face in hand if face in (bid.face, self.wild_face)]
+        found = len(matches)
         extras = ["wilds"] * (self.wild_face not in (0, bid.face)) + ["the cup"] * (
             self.house_dice > 0
         )
         counting = f", counting {' and '.join(extras)}" if extras else ""
         verdict = "was good" if found >= bid.quantity else "was a lie"
         yield f"The table has {in_words(found, bid.face)}{counting}: {in_words(*bid)} {verdict}."
+        if matches:
+            yield Cup("Counted:", sorted(matches, reverse=True), sides=self.sides)
         for name, was, now in zip(turn.names, turn.before.held, self.held, strict=True):
             if now != was:
                 change = "loses a die" if now < was else f"wins back {now - was}"

@@ -37,12 +37,17 @@ def story(view: View, large_for: int | None = None) -> Iterator[RenderableType]:
         events = list(group)
         who = Text("The dealer") if seat is None else name_of(view, seat)
         if kind == "say":
-            yield from (Padding(safe(each.text), (0, 0, 0, 2), expand=False) for each in events)
+            yield from (Padding(_saying(each), (0, 0, 0, 2), expand=False) for each in events)
         elif kind == "move":
             yield from (Text.assemble(who, ": ", one_line(each.text)) for each in events)
         else:
             is_large = kind == "roll" and seat is not None and seat == large_for
             yield from _roll(who, events, sides, is_large)
+
+
+def _saying(event: Event) -> Text:
+    shown = [dice.in_line(event.faces, _kind(event.sides))] if event.faces else []
+    return Text(" ").join([safe(event.text), *shown])
 
 
 def _roll(who: Text, events: list[Event], sides: int, is_large: bool) -> Iterator[RenderableType]:
@@ -116,7 +121,7 @@ def offers(view: View, *, every: bool = False) -> RenderableType:
     if typed_moves.is_numbered(view.offers):
         return Text("   ".join(f"{place}) {name}" for place, name in enumerate(names, 1)))
     keys = {
-        one_line(" ".join([each.kind, *(part.upper() for part, _ in each.parts)])): None
+        one_line(" ".join([each.kind, *map(str.upper, each.fields)])): None
         for each in view.offers
         if each.parts and each.name.startswith(f"{each.kind} ")
     }

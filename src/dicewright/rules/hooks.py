@@ -101,7 +101,7 @@ def table_view(method: H) -> H:
 
 
 def narration(method: H) -> H:
-    """Mark a method that is given each Turn once it is over, and yields sentences about it."""
+    """Mark a method that is given each Turn once it is over, and yields sentences or Cups."""
     return _marked(method, NARRATION, ["self", "turn"])
 
 

@@ -79,7 +79,7 @@ class Plan:
             has_bots_by_seat=isinstance(strategy, list | tuple) and len(strategy) > 1,
             games=count("games", DEFAULT_GAMES, 1, MOST_GAMES),
             seed=spelling.seed(settings.get("seed")),
-            threads=count("threads", min(_cores(), MOST_THREADS), 1, MOST_THREADS),
+            threads=count("threads", min(cores(), MOST_THREADS), 1, MOST_THREADS),
             max_turns=count("max_turns", DEFAULT_MAX_TURNS, 1, MOST_TURNS),
             interpret=settings.get("interpret", False),
         )
@@ -90,5 +90,6 @@ def fresh_seed(seed: int, purpose: str) -> int:
     return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()) % 10**9
 
 
-def _cores() -> int:
+def cores() -> int:
+    """How many this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

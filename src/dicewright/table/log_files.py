@@ -22,7 +22,12 @@ def read(path: str | os.PathLike[str]) -> Log:
     """Raises LogError at the first line that breaks the chain. A torn last line is left out."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"Expected the name of a log's file, not {path!r}.")
-    numbered = enumerate(_LINE_END.split(files.read_text(Path(path), LARGEST_FILE)), 1)
+    return parse(files.read_text(Path(path), LARGEST_FILE), path)
+
+
+def parse(content: str, path: object) -> Log:
+    """Likewise, from a file's text."""
+    numbered = enumerate(_LINE_END.split(content), 1)
     texts = [(number, text) for number, text in numbered if text.strip()]
     if not any(lines.FORMAT in text or '"hash"' in text for _, text in texts[:2]):
         raise InputError(f"{path} is not a game's log. `dicewright play` writes one as it goes.")
@@ -41,6 +46,11 @@ def read(path: str | os.PathLike[str]) -> Log:
             files.require_version(f"The log {path}", values.get("version"), lines.VERSION)
         log.add(_entry(number, values, log.last_hash))
     return log
+
+
+def is_ended(content: str) -> bool:
+    """Whether the text of a log that Dicewright wrote has its last line."""
+    return bool(json.loads(content.rstrip().rpartition("\n")[2])["type"] == "end")
 
 
 def _once(pairs: list[tuple[str, Any]], number: int) -> dict[str, Any]:

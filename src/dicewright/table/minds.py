@@ -38,9 +38,11 @@ class Mind(Follower):
         self._memory = array("q", [0] * (self._adviser.memory_words() if self._adviser else 0))
 
     @classmethod
-    def of(cls, game: Game, log: Log, bot: Bot, seed: int, seating: Seating) -> "Mind":
+    def of(
+        cls, game: Game, log: Log, bot: Bot, seed: int, seating: Seating, threads: int | None = None
+    ) -> "Mind":
         """Train or solve for the bot, if it needs that."""
-        ready = seating.rival(Plan.of(game, {}), bot)
+        ready = seating.rival(Plan.of(game, {"threads": threads}), bot)
         return cls(game, log, bot, seed, ready.policy, ready.advice)
 
     def move(self) -> str:

@@ -1,19 +1,25 @@
 """Moves as a log spells them. Old logs depend on this, so it cannot change within a version."""
 
 import dataclasses
+import functools
 import json
+from collections.abc import Sequence
 from enum import Enum
 from numbers import Integral
 from typing import Any
 
 from dicewright.rules.moves import Moves
+from dicewright.rules.primitives import FILTER, act_as
 
 
 def by_key(moves: Moves[Any]) -> dict[str, Any]:
     """The legal moves, in order. Of several that are spelt alike, the later ones are numbered."""
     found: dict[str, Any] = {}
     alike: dict[str, list[Any]] = {}
-    for move in moves:
+    legal = moves._candidates
+    if moves._where is not None:  # taking the filter's role once, not for each move
+        legal = act_as(moves._game, FILTER, list, filter(moves._where, legal))
+    for move in legal:
         earlier = alike.setdefault(key := key_of(move), [])
         if move not in earlier:
             earlier.append(move)
@@ -41,13 +47,14 @@ def key_of(move: object) -> str:
     """`3`, `"hold"`, `Call.LIAR` or `Bid(6, 4)`."""
     if type(move) is int:
         return str(move)
+    if isinstance(move, tuple) and _ONLY_INTS.issuperset(map(type, move)):
+        return _key_of_numbers(move)
     if isinstance(move, Enum):
         return f"{type(move).__name__}.{move.name}"
     if isinstance(move, str):
         return json.dumps(move)
     if isinstance(move, tuple | list):
-        name = type(move).__name__ if hasattr(move, "_fields") else ""
-        return f"{name}({', '.join(map(key_of, move))})"
+        return _key_of_parts(move)
     if isinstance(move, set | frozenset):
         return f"{{{', '.join(sorted(map(key_of, move)))}}}"
     if dataclasses.is_dataclass(move):
@@ -57,3 +64,12 @@ def key_of(move: object) -> str:
         return str(int(move))
     # Any other object's repr may differ from run to run, so those are told apart by their order.
     return repr(move) if type(move) in (bool, float, type(None)) else type(move).__name__
+
+
+def _key_of_parts(move: Sequence[object]) -> str:
+    name = type(move).__name__ if hasattr(move, "_fields") else ""
+    return f"{name}({', '.join(map(key_of, move))})"
+
+
+_ONLY_INTS = frozenset([int])
+_key_of_numbers = functools.lru_cache(maxsize=20_000, typed=True)(_key_of_parts)

@@ -4,15 +4,17 @@ import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from dicewright.engine.items import loose_names
 from dicewright.rules.die import AnyDie, FaceCounts
 from dicewright.rules.fields import PLAYERS
 from dicewright.rules.game import Game
 from dicewright.rules.onlooker import Onlooker
-from dicewright.rules.pieces import Turn
+from dicewright.rules.pieces import Cup, Turn
+from dicewright.rules.state import FieldList
 from dicewright.table.following import Follower
+from dicewright.table.lines import Move, Roll
 from dicewright.table.logs import Log
 from dicewright.table.wording import Wording, plainly
 
@@ -22,7 +24,7 @@ _LONGEST_CHANGE = 60
 @dataclass(frozen=True)
 class Event:
     """A `roll` has no seat if it is the table's own. A `secret` roll is seen by its seat alone,
-    until a `reveal` repeats it. A `move` and a `say` have text."""
+    until a `reveal` repeats it. A `move` has text, and a `say` text and maybe dice."""
 
     kind: Literal["roll", "secret", "reveal", "move", "say"]
     turn: int
@@ -30,6 +32,7 @@ class Event:
     text: str = ""
     faces: tuple[str, ...] = ()
     sides: int = 0
+    logged: str = ""  # its move or its dice as the log has them, for checking that later
 
 
 class Story(Follower, Onlooker):
@@ -41,6 +44,7 @@ class Story(Follower, Onlooker):
         self.wording = Wording(self.game, self.names)
         self.events: list[Event] = []
         self._steps = self._told = 0  # turns of any kind that are complete, and their events
+        self._moves_before = 0
         self._before: dict[str, Any] = {}
         self._secrets_before: list[tuple[Event, list[Any]]] = []
         self.repeat_turn()
@@ -50,8 +54,14 @@ class Story(Follower, Onlooker):
         """The secret rolls that are still secret."""
         return [event for event, _ in self._secrets]
 
+    @property
+    def moment(self) -> int:
+        """A number that rises from each question to the next, and counts nothing secret."""
+        is_choice = self.question is not None and self.question.moves is not None
+        return 2 * (self._steps + self._moves_before + len(self._moves)) + is_choice
+
     def begin_turn(self) -> None:
-        self._before = copy.deepcopy(open_state(self.game), {id(self.game): self.game})
+        self._before = {name: self._copied(value) for name, value in open_state(self.game).items()}
         self.repeat_turn()
 
     def repeat_turn(self) -> None:
@@ -78,31 +88,51 @@ class Story(Follower, Onlooker):
     def saw_move(self, game: Game, move: object) -> None:
         self._moves.append(move)
         is_stood_in = self.log.stand_in(game._dw_seat, self.driver.used - 1) is not None
-        name = self.wording.move(move)[0] + " (by a bot)" * is_stood_in
-        self.events.append(Event("move", self._steps, game._dw_seat, name))
+        name = self.wording.moves([move])[0][0] + " (by a bot)" * is_stood_in
+        self.events.append(
+            Event("move", self._steps, game._dw_seat, name, logged=self._last_answer())
+        )
         self._after_reveal = None
 
     def end_turn(self, seat: int | None) -> None:
         sentences = [] if seat is None else self._sentences(seat)
         # Rolls that follow a reveal begin something new, so they are told after its outcome.
         at = len(self.events) if self._after_reveal is None else self._after_reveal
-        self.events[at:at] = [Event("say", self._steps, text=each) for each in sentences]
+        self.events[at:at] = map(self._saying, sentences)
         self._told, self._secrets_before = len(self.events), self._secrets
         self._steps += 1
+        self._moves_before, self._moves = self._moves_before + len(self._moves), []
+
+    def _copied(self, value: object) -> object:
+        if isinstance(value, FieldList):
+            return list(map(self._copied, value))
+        return value if isinstance(value, int) else copy.deepcopy(value, {id(self.game): self.game})
+
+    def _last_answer(self) -> str:
+        line = self.log.answers[self.driver.used - 1].line
+        return line.move if isinstance(line, Move) else " ".join(map(str, cast(Roll, line).rolled))
 
     def _note_roll(self, die: AnyDie, faces: list[Any], seen_by: int | None) -> None:
         names, sides = tuple(map(self.wording.face, faces)), die._sides()
+        logged = self._last_answer()
         if seen_by is None:
             is_own = self.is_set_up and self._after_reveal is None
             seat = self.game._dw_seat if is_own else None
-            event = Event("roll", self._steps, seat, faces=names, sides=sides)
+            event = Event("roll", self._steps, seat, faces=names, sides=sides, logged=logged)
             self._rolled += faces
         else:
-            event = Event("secret", self._steps, int(seen_by), faces=names, sides=sides)
+            event = Event(
+                "secret", self._steps, int(seen_by), faces=names, sides=sides, logged=logged
+            )
             self._secrets.append((event, faces))
         self.events.append(event)
 
-    def _sentences(self, seat: int) -> list[str]:
+    def _saying(self, told: str | Cup) -> Event:
+        if isinstance(told, str):
+            return Event("say", self._steps, text=told)
+        return Event("say", self._steps, None, told.label, tuple(told.faces), told.sides)
+
+    def _sentences(self, seat: int) -> list[str | Cup]:
         before = SimpleNamespace(**self._before)
         turn = Turn(seat, self.names, before, self._rolled, self._moves, self._revealed)
         if (sentences := self.wording.sentences(turn)) is not None:

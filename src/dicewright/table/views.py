@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from dicewright import spelling
 from dicewright.engine import flow
 from dicewright.rules.fields import PLAYERS
 from dicewright.rules.game import NOBODY, Game
@@ -13,24 +12,24 @@ from dicewright.rules.pieces import Cup, Note, Piece
 from dicewright.table import move_keys
 from dicewright.table.following import rules_failed
 from dicewright.table.stories import Event, Story, open_state
-from dicewright.table.wording import plainly
+from dicewright.table.wording import plainly, words_of
 
 # A seat; None for a spectator; or "all", for looking back on a game with every secret open.
 Viewer = int | Literal["all"] | None
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(NamedTuple):
     """A legal move: as a log spells it, as it is shown, and in any other ways it may be typed.
 
-    A named tuple also has its `kind`, and its `parts` by name.
+    A named tuple also has its `kind`, its `fields` and their `parts`.
     """
 
     key: str
     name: str
     other_names: tuple[str, ...] = ()
     kind: str = ""
-    parts: tuple[tuple[str, str], ...] = ()
+    fields: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -108,12 +107,16 @@ def _offers(story: Story) -> Iterator[Offer]:
     except Exception as error:
         raise rules_failed(error) from error
     seen: dict[str, int] = {}
-    for key, move in moves.items():
-        name, *others = story.wording.move(move)
+    for (key, move), (name, *others) in zip(
+        moves.items(), story.wording.moves(moves.values()), strict=True
+    ):
         seen[name.casefold()] = alike = seen.get(name.casefold(), 0) + 1
-        parts = tuple((each, plainly(getattr(move, each))) for each in getattr(move, "_fields", ()))
-        kind = spelling.kebab(type(move).__name__).replace("-", " ") if parts else ""
-        yield Offer(key, name if alike == 1 else f"{name} ({alike})", tuple(others), kind, parts)
+        fields = getattr(move, "_fields", ())
+        kind = words_of(type(move).__name__) if fields else ""
+        parts = tuple(map(plainly, move)) if fields else ()
+        yield Offer(
+            key, name if alike == 1 else f"{name} ({alike})", tuple(others), kind, fields, parts
+        )
 
 
 def _pieces(story: Story, viewer: int | None) -> list[Piece]:

@@ -1,8 +1,9 @@
 """Call a game's table hooks, and stand in for those that it lacks."""
 
+import functools
 import re
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from enum import Enum
 from typing import Any, TypeVar
@@ -16,6 +17,7 @@ from dicewright.rules.state import look_as
 from dicewright.table.following import rules_failed
 
 T = TypeVar("T")
+P = TypeVar("P", bound=Piece)
 
 _MOST_HIDDEN = 10_000
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
@@ -29,37 +31,50 @@ class Wording:
         self._hooks = game._dw_schema.table_hooks
         self.failures: list[str] = []
 
-    def has(self, hook: str) -> bool:
-        """Whether the game has one that works."""
-        return hook in self._hooks
-
     def face(self, face: object) -> str:
         """The text on a die."""
-        return self._call(FACE_NAME, None, _text, face) or plainly(face)
+        return self._call(FACE_NAME, None, lambda hook: _text(hook(face))) or plainly(face)
 
-    def move(self, move: object) -> list[str]:
-        """A move's names, of which the first is shown."""
-        return self._call(MOVE_NAME, None, _texts, move, self._names) or _usual_names(move)
+    def moves(self, moves: Collection[object]) -> list[list[str]]:
+        """Each move's names, of which the first is shown."""
 
-    def sentences(self, turn: Turn) -> list[str] | None:
+        def each_name(hook: Callable[..., Any]) -> list[list[str]]:
+            return [_texts(hook(move, self._names)) for move in moves]
+
+        named = self._call(MOVE_NAME, None, each_name) or [[]] * len(moves)
+        return [own or [plainly(move) or '""'] for move, own in zip(moves, named, strict=True)]
+
+    def sentences(self, turn: Turn) -> list[str | Cup] | None:
         """None if the game does not narrate."""
-        return self._call(NARRATION, None, _texts, turn)
+
+        def told(hook: Callable[..., Any]) -> list[Any]:
+            items = _listed(hook(turn), str | Cup)
+            return [
+                self._checked(each) if isinstance(each, Cup) else _texts(each) for each in items
+            ]
+
+        if (found := self._call(NARRATION, None, told)) is None:
+            return None
+        return [
+            self._in_text(each) if isinstance(each, Cup) else "".join(each)
+            for each in found
+            if each
+        ]
 
     def pieces(self, viewer: int | None) -> list[Piece] | None:
         """None if the game does not lay them out. Faces and notes come as text."""
-        found = self._call(PIECES, viewer, self._checked_pieces, viewer)
+        found = self._call(
+            PIECES, viewer, lambda hook: [*map(self._checked, _listed(hook(viewer), Piece))]
+        )
         return None if found is None else list(map(self._in_text, found))
 
-    def _in_text(self, piece: Piece) -> Piece:
+    def _in_text(self, piece: P) -> P:
         if isinstance(piece, Cup):
             return replace(piece, faces=tuple(map(self.face, piece.faces)))
         return piece
 
-    def _checked_pieces(self, answer: Any) -> list[Piece]:
-        """Whatever a piece holds is read now, while the viewer's limits are in force."""
-        return list(map(self._checked, [answer] if isinstance(answer, Piece) else answer or ()))
-
     def _checked(self, piece: object) -> Piece:
+        """Whatever a piece holds is read now, while the viewer's limits are in force."""
         if not isinstance(piece, Piece):
             raise RuleError(f"It gave {piece!r}. Yield Chips, Cup, Note or Track.")
         seats = range(self._game.players)
@@ -77,13 +92,13 @@ class Wording:
         return replace(piece, faces=tuple(piece.faces), sides=_whole(piece.sides))
 
     def _call(
-        self, hook: str, viewer: int | None, read: Callable[[Any], T], *arguments: object
+        self, hook: str, viewer: int | None, use: Callable[[Callable[..., Any]], T]
     ) -> T | None:
         if (method := self._hooks.get(hook)) is None:
             return None
         game = self._game
         try:
-            answer: T = look_as(game, viewer, lambda: read(method(game, *arguments)))
+            answer: T = look_as(game, viewer, use, functools.partial(method, game))
         except Exception as error:
             del self._hooks[hook]
             reason = str(rules_failed(error))
@@ -95,10 +110,18 @@ class Wording:
         return answer
 
 
+@functools.lru_cache(maxsize=1_000)
+def words_of(name: str) -> str:
+    """`FULL_HOUSE` and `FullHouse` are `full house`."""
+    return spelling.kebab(name).replace("-", " ")
+
+
 def plainly(value: object) -> str:
     """A value as people read it: enums in lower case, and text without quotes."""
+    if type(value) is int:
+        return str(value)
     if isinstance(value, Enum):
-        return spelling.kebab(str(value.name)).replace("-", " ")
+        return words_of(str(value.name))
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str):
@@ -106,17 +129,16 @@ def plainly(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.6g}"
     if isinstance(value, tuple) and hasattr(value, "_fields"):
-        return " ".join(
-            [spelling.kebab(type(value).__name__).replace("-", " "), *map(plainly, value)]
-        )
+        return " ".join([words_of(type(value).__name__), *map(plainly, value)])
     if isinstance(value, list | tuple):
         is_nested = any(isinstance(each, list | tuple) for each in value)
         return (", " if is_nested else " ").join(map(plainly, value)) or "none"
     return "none" if value is None else _ADDRESS.sub("", str(value))
 
 
-def _usual_names(move: object) -> list[str]:
-    return [plainly(move) or '""']
+def _listed(answer: Any, single: Any) -> list[Any]:
+    """A hook may return one thing, several or none."""
+    return [answer] if isinstance(answer, single) else list(answer or ())
 
 
 def _text(answer: object) -> str | None:
@@ -124,7 +146,9 @@ def _text(answer: object) -> str | None:
 
 
 def _texts(answer: str | Iterable[object] | None) -> list[str]:
-    texts = [answer] if isinstance(answer, str) else list(answer or ())
+    if type(answer) is str:
+        return [answer] if answer else []
+    texts = _listed(answer, str) if isinstance(answer, Iterable | None) else [answer]
     if not all(isinstance(each, str) for each in texts):
         raise RuleError(f"It gave {texts!r}. Give text.")
     return [str(each) for each in texts if each]

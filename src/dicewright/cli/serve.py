@@ -1,0 +1,29 @@
+"""`serve`."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from dicewright import files
+from dicewright.cli.terminal import Terminal
+from dicewright.web.server import Server
+
+
+def serve(
+    names: list[str], host: str, port: int, data: Path | None, public_url: str | None, pace: float
+) -> None:
+    """Until Ctrl-C. Everything has been stored by then, so there is nothing to wait for."""
+    terminal = Terminal()
+    with terminal.guarding():
+        server = Server(
+            names, host, port, data or files.data_folder(), public_url, pace, terminal.note
+        )
+        lines = [f"Dicewright is serving at {server.address.own}"]
+        if server.address.shared:
+            lines.append(f"Friends can join at {server.address.shared}")
+        else:
+            lines.append("Only this computer can join. For friends nearby, add --host 0.0.0.0")
+        terminal.show_plain("\n".join([*lines, f"Tables are kept in {server.path}. Ctrl-C stops."]))
+        terminal.flush()
+        with suppress(KeyboardInterrupt):
+            server.run()
+    terminal.leave_now(0)

@@ -1,0 +1,127 @@
+"""What a table does by itself: start when entropy is overdue, and move for its bots."""
+
+import asyncio
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
+
+from dicewright.engine.native.compiler import Compiler
+from dicewright.errors import RuleError
+from dicewright.progress import Progress
+from dicewright.rules.strategies import STRONG
+from dicewright.simulation.plan import cores
+from dicewright.simulation.seating import Seating
+from dicewright.table import seats
+from dicewright.table.minds import Mind
+from dicewright.table.tables import Table
+from dicewright.web.rooms import in_thread
+from dicewright.web.store import StoreError
+
+if TYPE_CHECKING:
+    from dicewright.web.table_rooms import TableRoom
+
+ENTROPY_WAIT = 5.0
+_AFTER_A_REVEAL = 4  # times the usual pause
+_SHORT_WAIT, _BEFORE_RETRYING = 1.0, 2.0
+
+
+class Attendant:
+    """Bots think outside the room's lock, so people can come, go and take a seat back meanwhile."""
+
+    def __init__(self, room: "TableRoom") -> None:
+        self._room = room
+        self._task: asyncio.Task[None] | None = None
+        self._minds: dict[str, Mind] = {}
+        self._told = 0
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether it is waiting or thinking."""
+        return self._task is not None and not self._task.done()
+
+    def wake(self) -> None:
+        """See whether there is anything to do. A room with nobody in it waits."""
+        if self._has_work() and not self.is_busy:
+            self._task = asyncio.create_task(self._work())
+
+    def _has_work(self) -> bool:
+        return bool(self._room.guests) and (self._room.phase == "stirring" or bool(self._bot()))
+
+    def _bot(self) -> tuple[Table, int, str, bool] | None:
+        """The table, its moment, the bot to play, and whether that has a choice to make."""
+        table = self._room.table
+        if table is None or (question := table.question) is None:
+            return None
+        bot = table.log.seated[question.seat].bot
+        return (table, table.story.moment, bot, question.moves is not None) if bot else None
+
+    async def _work(self) -> None:
+        while self._has_work():
+            try:
+                await (self._start() if self._room.phase == "stirring" else self._play())
+            except StoreError as error:
+                self._room.house.tell(str(error))
+                await asyncio.sleep(_BEFORE_RETRYING)
+
+    async def _start(self) -> None:
+        for _ in range(100):
+            await asyncio.sleep(ENTROPY_WAIT / 100)
+            if self._room.phase != "stirring":
+                return
+
+        def begin() -> None:
+            with self._room.guarding():
+                self._room.begin(is_overdue=True)
+
+        await self._room.change(begin)
+
+    async def _play(self) -> None:
+        room, task = self._room, self._bot()
+        if task is None:
+            return
+        table, _, bot, is_choice = task
+        news, self._told = table.story.events[self._told :], len(table.story.events)
+        has_revealed = any(each.kind == "reveal" for each in news)
+        pause = asyncio.sleep(room.house.pace * (_AFTER_A_REVEAL if has_revealed else 1))
+        key, _ = await asyncio.gather(self._think(table, bot, is_choice), pause)
+
+        def play() -> None:
+            room.notice = ""
+            if self._bot() == task:  # or else its person is back, or the game is given up
+                with room.guarding():
+                    if isinstance(key, Exception):
+                        raise RuleError(f"The bot {bot} fails: {key}")
+                    room.answer(key)
+
+        await room.change(play)
+
+    async def _think(self, table: Table, bot: str, is_choice: bool) -> str | Exception | None:
+        if not is_choice:
+            return None
+        thought = asyncio.ensure_future(in_thread(lambda: self._mind(table, bot).move()))
+        if not (await asyncio.wait([thought], timeout=_SHORT_WAIT))[0]:
+            is_learning = bot == STRONG.name and bot not in self._minds
+            notice = "The bot is learning these rules, which takes a minute or so, once."
+            await self._room.change(
+                lambda: setattr(
+                    self._room, "notice", notice if is_learning else "The bot is thinking."
+                )
+            )
+        try:
+            return await thought
+        except Exception as error:
+            return error
+
+    def _mind(self, table: Table, name: str) -> Mind:
+        if name not in self._minds or self._minds[name].log is not table.log:
+            bot, seating = (
+                seats.bot_named(table.game, name),
+                Seating(Progress(), Compiler(Progress())),
+            )
+            must_train = bot.is_learned and not seating.school.is_shelved(table.game, bot)
+            # One training at a time, which leaves a core for the tables.
+            with self._room.house.training if must_train else nullcontext():
+                threads = max(1, cores() - 1)
+                self._minds[name] = Mind.of(
+                    table.game, table.log, bot, table.bots_seed, seating, threads
+                )
+        return self._minds[name]

@@ -1,0 +1,30 @@
+"""What a server takes on. docs/browser.md lists these."""
+
+import time
+
+MOST_ROOMS = 50_000
+MOST_OPEN_ROOMS = 1_000  # with someone in them lately
+MOST_CONNECTIONS, MOST_IN_A_ROOM = 4_000, 100
+MOST_SEATS = 20
+MOST_LINES = 20_000
+LONGEST_MESSAGE = 8_192
+LONGEST_FRAME = 65_536  # beyond which a socket is closed unread
+MOST_UNSENT = 500
+MESSAGES = 20.0, 100  # a second from one connection, and in a burst
+OPENINGS = 2.0, 500  # likewise, of rooms from one address
+
+
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self, rate: float, burst: int) -> None:
+        self._rate, self._burst = rate, burst
+        self._left, self._then = float(burst), time.monotonic()
+
+    def take(self) -> bool:
+        """Whether one more is allowed now."""
+        now = time.monotonic()
+        self._left = min(self._burst, self._left + (now - self._then) * self._rate)
+        self._then, is_allowed = now, self._left >= 1
+        self._left -= is_allowed
+        return is_allowed

@@ -1,0 +1,105 @@
+"""A table before its game: who sits where, and their entropy.
+
+Each person first pledges the hash of their entropy, and shows it only when all pledges are in. So
+nobody, the host included, can pick theirs to suit the others'.
+"""
+
+import hashlib
+
+from dicewright.errors import InputError
+from dicewright.rules.game import Game
+from dicewright.rules.options import admit_all
+from dicewright.table import seeds, tables
+from dicewright.table.lines import Entropy, Player
+from dicewright.table.logs import Log
+from dicewright.web import menu, records
+from dicewright.web.menu import Menu
+from dicewright.web.messages import Opening
+from dicewright.web.records import Chair, TableRecord
+
+
+def opened(games: Menu, wanted: Opening, opener: str) -> TableRecord:
+    """Raises InputError."""
+    base = games.game(wanted.game)
+    record = TableRecord(
+        game=wanted.game,
+        title=menu.title_of(base),
+        options={**wanted.options, "players": len(wanted.seats)},
+        seed=seeds.new().hex(),
+        opener=opener,
+        chairs=[Chair() for _ in wanted.seats],
+        draws_first=wanted.draws_first,
+    )
+    record.options = menu.plain_options(game := game_of(base, record))
+    for place, bot in enumerate(wanted.seats):
+        reseat(record, game, place, bot)
+    if wanted.name is not None:
+        join(record, opener, wanted.name)
+    return record
+
+
+def game_of(base: Game, record: TableRecord) -> Game:
+    """A game from the menu, with a table's options."""
+    game = type(base)(
+        **admit_all(base._dw_schema.options, base._dw_options | record.options, record.title)
+    )
+    game._dw_source = base._dw_source
+    return game
+
+
+def again(record: TableRecord, opener: str) -> TableRecord:
+    """The same people and rules with new dice, and the next player to start."""
+    chairs = [Chair(bot=each.bot, name=each.name, holder=each.holder) for each in record.chairs]
+    fresh = {"seed": seeds.new().hex(), "opener": opener, "is_locked": False, "rematch": None}
+    return record.model_copy(update=fresh | {"chairs": chairs[1:] + chairs[:1]}, deep=True)
+
+
+def place_of(record: TableRecord, holder: str) -> int | None:
+    """Which chair a token holds."""
+    return next((at for at, each in enumerate(record.chairs) if each.holder == holder), None)
+
+
+def join(record: TableRecord, holder: str, name: str) -> None:
+    """Take the first free chair. Joining again only changes the name."""
+    free = [at for at, each in enumerate(record.chairs) if each.name is None]
+    if (place := place_of(record, holder)) is None and not free:
+        raise InputError("Every seat is taken. You can stay and watch.")
+    chair = record.chairs[free[0] if place is None else place]
+    chair.name = records.free_name(
+        name, [c.name for c in record.chairs if c.name and c is not chair]
+    )
+    chair.holder = holder
+
+
+def reseat(record: TableRecord, game: Game, place: int, bot: str | None) -> None:
+    """Free a chair, or give it to a bot."""
+    record.chairs[place] = Chair()
+    if bot is not None:
+        taken = {(each.name or "").casefold() for each in record.chairs}
+        names = (f"Bot {number}" for number in range(place + 1, place + 2 + len(taken)))
+        name = next(each for each in names if each.casefold() not in taken)
+        record.chairs[place] = Chair(bot=menu.require_bot(game, bot), name=name)
+
+
+def lock(record: TableRecord) -> None:
+    """No more changes of seats or pledges."""
+    if any(each.name is None for each in record.chairs):
+        raise InputError("A seat is still free. Wait for a friend, or give it to a bot.")
+    record.is_locked = True
+
+
+def redeem(record: TableRecord, place: int, text: str) -> None:
+    """Take a chair's entropy."""
+    if hashlib.sha256(text.encode()).hexdigest() != record.chairs[place].pledge:
+        raise InputError("That is not the entropy that this seat pledged.")
+    record.chairs[place].entropy = text
+
+
+def first_lines(record: TableRecord, game: Game) -> Log:
+    """The log with which the game begins."""
+    players = [Player(name=each.name or "", bot=each.bot) for each in record.chairs]
+    log = tables.new_log(game, players, bytes.fromhex(record.seed), draws_first=record.draws_first)
+    for place, chair in enumerate(record.chairs):
+        if chair.entropy is not None:
+            log.append(Entropy(player=place, text=chair.entropy))
+    return log

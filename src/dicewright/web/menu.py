@@ -1,0 +1,141 @@
+"""The games that a server offers: the built-in ones, and the files that it was started with."""
+
+import inspect
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+from dicewright import catalog, game_files, spelling
+from dicewright.description import describe_game
+from dicewright.engine.outside import Surroundings, refuse
+from dicewright.errors import DicewrightError, InputError
+from dicewright.rules.game import Game
+from dicewright.rules.options import Option
+from dicewright.table.wording import words_of
+from dicewright.web.limits import MOST_SEATS
+
+
+class Menu:
+    """A browser picks from it by key, and so can never name a file."""
+
+    def __init__(self, names: Sequence[str], tell: Callable[[str], None]) -> None:
+        self._tell, self._lock = tell, threading.Lock()
+        self._own = {name: _games_in(name) for name in names}
+        self._complaints: dict[str, str] = {}
+        keys = [key for games in self._own.values() for key in games]
+        if twice := [key for key in keys if keys.count(key) > 1]:
+            raise InputError(f"{twice[0]} is named twice. Keep one, or rename its file.")
+        self._built_in = {name: cls() for name, cls in catalog.built_in_games().items()}
+
+    def games(self) -> dict[str, Game]:
+        """Files are read again if they have changed. One that is broken is served as it was."""
+        with self._lock:
+            for name in self._own:
+                try:
+                    self._own[name] = _games_in(name)
+                except DicewrightError as error:
+                    if self._complaints.get(name) != str(error):
+                        self._complaints[name] = str(error)
+                        self._tell(f"{name} is served as it was, because: {error}")
+            own = {key: game for games in self._own.values() for key, game in games.items()}
+        return own | self._built_in
+
+    def game(self, key: str) -> Game:
+        """With its options as the command line left them."""
+        if (game := self.games().get(key)) is None:
+            raise InputError(f"This server does not offer the game {key[:100]}.")
+        return game
+
+    def forms(self) -> list[dict[str, Any]]:
+        """All that the page needs to ask for a table."""
+        return [_form(key, game) for key, game in self.games().items()]
+
+
+def _games_in(name: str) -> dict[str, Game]:
+    if not re.search(r"\.py\s*(:|$)", name, re.IGNORECASE):
+        raise InputError(f"{name} is not a .py file. The built-in games are served anyway.")
+    if name.lower().endswith(".py"):
+        games = [cls() for cls in game_files.games_in(name).values()]
+    else:
+        games = [catalog.load_game(name)]
+    file = name[: name.lower().index(".py") + 3]
+    for game in games:
+        game._dw_source = (file,)
+        refuse(Surroundings(game, []).chance())
+    return {f"{Path(file).name}:{game._dw_schema.name}": game for game in games}
+
+
+def bots_for(game: Game) -> dict[str, str]:
+    """The strategies that a browser may seat, with a line on each. The default is first."""
+    described = sorted(describe_game(game).strategies, key=lambda each: not each.default)
+    return {each.name: each.help for each in described}
+
+
+def require_bot(game: Game, name: str) -> str:
+    """A browser gives no bot's options or file, which could ask for any amount of work."""
+    if name not in game._dw_schema.strategies and name not in bots_for(game):
+        raise spelling.unknown(name[:100], bots_for(game), "bot", title_of(game))
+    return name
+
+
+def plain_options(game: Game) -> dict[str, bool | int | float | str]:
+    """As JSON holds them."""
+    return {name: spelling.plain(value) for name, value in game._dw_options.items()}
+
+
+def title_of(game: Game) -> str:
+    """A built-in game's module begins with its name."""
+    if type(game) in catalog.built_in_games().values():
+        return re.split(r"[.,]", inspect.getdoc(inspect.getmodule(type(game))) or "")[0]
+    return words_of(type(game).__name__).title()
+
+
+def about(game: Game) -> dict[str, Any]:
+    """The rules in force."""
+    described, declared = describe_game(game), game._dw_schema.options
+    options = [
+        {
+            "name": each.name,
+            "value": spelling.spell(each.value),
+            "help": each.help,
+            "is_usual": game._dw_options[each.name] == declared[each.name].default,
+        }
+        for each in described.options
+    ]
+    return {"rules": described.rules, "options": options, "bots": list(bots_for(game))}
+
+
+def _form(key: str, game: Game) -> dict[str, Any]:
+    schema = game._dw_schema
+    presets = [
+        {
+            "name": each.name,
+            "help": each.help,
+            "values": {name: spelling.plain(value) for name, value in each.values.items()},
+            "most_players": each.ranges["players"].high if "players" in each.ranges else None,
+        }
+        for each in schema.presets.values()
+    ]
+    return {
+        "key": key,
+        "title": title_of(game),
+        "summary": describe_game(game).rules.partition("\n")[0],
+        "is_own": ":" in key,
+        "options": [dict(_field(each, game._dw_options[n])) for n, each in schema.options.items()],
+        "presets": presets,
+        "bots": bots_for(game),
+    }
+
+
+def _field(option: Option, value: object) -> Iterator[tuple[str, object]]:
+    high = option.high
+    if option.name == "players":
+        high = min(high or MOST_SEATS, MOST_SEATS)
+    yield from {"name": option.name, "help": option.help, "low": option.low, "high": high}.items()
+    yield "value", spelling.plain(value)
+    if isinstance(value, Enum):
+        yield "choices", list(map(spelling.plain, type(value)))
+    yield "kind", "enum" if isinstance(value, Enum) else type(value).__name__

@@ -1,0 +1,112 @@
+"""What a browser may send. docs/browser.md describes each."""
+
+from typing import Annotated, Literal, TypeVar
+
+import pydantic
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from dicewright.errors import InputError
+from dicewright.table.lines import Hash, Short
+from dicewright.web.limits import LONGEST_MESSAGE, MOST_SEATS
+
+T = TypeVar("T")
+
+Seat = Annotated[int, Field(ge=0, lt=MOST_SEATS)]
+
+
+class StaleError(InputError):
+    """A move was for an earlier moment of the game. It may well have been made already."""
+
+
+class _Message(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True, extra="forbid")
+
+    id: Annotated[int, Field(ge=0, lt=2**53)] | None = None
+
+
+class Hello(_Message):
+    """A socket's first message."""
+
+    type: Literal["hello"]
+    token: Short | None = None
+
+
+class Join(_Message):
+    """Take a free seat, or a place in a bag's room."""
+
+    type: Literal["join"]
+    name: Short
+
+
+class Pledge(_Message):
+    """The SHA-256 of the entropy that this seat will add."""
+
+    type: Literal["pledge"]
+    hash: Hash
+
+
+class Entropy(_Message):
+    """That entropy, once every pledge is known."""
+
+    type: Literal["entropy"]
+    text: Hash
+
+
+class Reseat(_Message):
+    """Give a seat to a bot; or with none, free it, or take it back."""
+
+    type: Literal["reseat"]
+    seat: Seat
+    bot: Short | None = None
+
+
+class Move(_Message):
+    """Answer the question of this `moment`. With no key, roll."""
+
+    type: Literal["move"]
+    moment: int
+    key: str | None = None
+
+
+class Plain(_Message):
+    """A request that needs no more words."""
+
+    type: Literal["start", "abandon", "rematch", "roll_off", "ping"]
+
+
+class BagRoll(_Message):
+    """Roll one kind of die, perhaps to settle between two `choices`."""
+
+    type: Literal["roll"]
+    kind: Short
+    private: bool = False
+    choices: tuple[Short, Short] | None = None
+
+
+Message = Hello | Join | Pledge | Entropy | Reseat | Move | Plain | BagRoll
+
+
+class Opening(_Message):
+    """A new table. `seats` has None for each person, and `name` is the opener's, if it plays."""
+
+    game: Short
+    options: dict[str, bool | int | float | Short] = {}
+    seats: Annotated[list[Short | None], Field(min_length=1, max_length=MOST_SEATS)]
+    name: Short | None = None
+    draws_first: bool = False
+
+
+MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
+OPENING = TypeAdapter(Opening)
+
+
+def read(reader: TypeAdapter[T], text: str | bytes) -> T:
+    """Raises InputError."""
+    if len(text) > LONGEST_MESSAGE:
+        raise InputError(f"A message may have {LONGEST_MESSAGE:,} characters.")
+    try:
+        return reader.validate_json(text)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))[:100] or "it"
+        raise InputError(f"That message is malformed ({place}: {first['msg'][:200]}).") from None

@@ -1,0 +1,93 @@
+// What the viewer can do now: move, wait, stand a bot in, or play again.
+
+import { button, counted, el, nameTag, popUp, region } from "./dom.js";
+import { note, notesOn } from "./notes.js";
+import { picker } from "./picker.js";
+
+export class Actions {
+  #timer;
+  #wantsRematch = false;
+
+  constructor(line, about) {
+    Object.assign(this, { line, about });
+    this.main = region(el("div"));
+    this.extra = region(el("div", { class: "extra" }));
+    this.node = el("section", { class: "actions", tabindex: -1, "aria-label": "Your move" }, this.main.node, this.extra.node);
+  }
+
+  /** Returns whether the viewer is to play. */
+  show(state, sides) {
+    const { game, seats, you } = state;
+    const isAsked = state.phase === "playing" && you !== null && game.to_play === you && !seats[you].bot;
+    const wasFocused = this.node.contains(document.activeElement) || document.activeElement === document.body;
+    const isNew = this.main([state.phase, game?.moment, isAsked, state.rematch], () => {
+      if (state.phase === "over") return this.afterwards(state);
+      if (state.phase === "stopped") return el("h2", {}, "This table has stopped.");
+      return isAsked ? this.question(game, sides) : el("p", { class: "waiting" }, "Waiting for ", nameTag(seats[game.to_play].name, game.to_play), "…");
+    });
+    // Not on a button: a key pressed for the last move must not make the next.
+    if (isNew && wasFocused) this.node.focus({ preventScroll: true });
+    this.node.classList.toggle("asked", isAsked);
+    this.showExtras(state, state.absent_in === 0);
+    clearTimeout(this.#timer);
+    if (state.absent_in > 0) this.#timer = setTimeout(() => this.showExtras(state, true), 1000 * state.absent_in);
+    if (state.rematch && this.#wantsRematch) this.goTo(state.rematch);
+    return isAsked;
+  }
+
+  question(game, sides) {
+    const play = async (key) => {
+      choices.disabled = true;
+      if (!(await this.line.ask("move", { moment: game.moment, key }))) choices.disabled = false;
+    };
+    const roll = el("div", { class: "moves" }, button("Roll", () => play(null), { class: "primary" }));
+    const choices = el("fieldset", { "data-moment": game.moment },
+      el("legend", {}, game.ask || "Your turn."), game.offers.length ? picker(game, sides, play) : roll);
+    return choices;
+  }
+
+  afterwards({ game, seats, you, rematch, is_opener: isOpener }) {
+    const winner = game?.winner ?? null;
+    const words = winner === null
+      ? game?.result === "drawn" ? "Nobody wins" : "The game was abandoned"
+      : winner === you ? "You win" : [nameTag(seats[winner].name, winner), " wins"];
+    const again = async () => {
+      this.#wantsRematch = true;
+      if (rematch) this.goTo(rematch);
+      else this.#wantsRematch = await this.line.ask("rematch");
+    };
+    return [
+      el("h2", { class: "result" }, words, game ? `, after ${counted(game.turns, "turn")}.` : "."),
+      (you !== null || isOpener || rematch !== null) && el("div", { class: "moves" }, button(rematch ? "Go to the rematch" : "Rematch", again, { class: "primary" })),
+    ];
+  }
+
+  goTo(room) {
+    this.#wantsRematch = false;
+    note(room, { token: notesOn(room).token ?? notesOn(this.line.room).token });
+    location.assign(`/r/${room}`);
+  }
+
+  showExtras(state, isSlow) {
+    const { seats, you } = state;
+    const isPlaying = state.phase === "playing";
+    const isAbsent = (seat, at) => at !== you && !seat.bot && (!seat.is_here || (isSlow && at === state.game.to_play)) && state.game.places[at].is_in;
+    const absent = isPlaying && state.is_opener ? seats.flatMap((seat, at) => (isAbsent(seat, at) ? [at] : [])) : [];
+    const isStoodIn = isPlaying && you !== null && seats[you].bot !== null;
+    const reseat = (words, seat, bot) => button(words, () => this.line.ask("reseat", { seat, bot }), { class: "small" });
+    this.extra([absent, isStoodIn, state.notice, state.phase], () => [
+      state.notice !== "" && el("p", { role: "status" }, state.notice),
+      isStoodIn && reseat("A bot is playing for you. Take your seat back", you, null),
+      absent.map((at) => reseat(`Let a bot play for ${seats[at].name}`, at, this.about.bots[0])),
+      state.phase === "stopped" && state.is_opener && abandoning(this.line),
+    ]);
+  }
+}
+
+export function abandoning(line) {
+  const ask = () => {
+    const yes = button("Abandon it", () => line.ask("abandon").then(() => dialog.close()), { class: "bold" });
+    const dialog = popUp("Abandon this game?", [el("p", {}, "It ends for everyone, with no winner. Its dice can then be checked."), yes], "Play on");
+  };
+  return button("Abandon the game", ask, { class: "small" });
+}

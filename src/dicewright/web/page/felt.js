@@ -1,0 +1,61 @@
+// The table itself: seats round it clockwise from the viewer's, and what lies in the middle.
+
+import { piece } from "./dice.js";
+import { el, nameTag, put, region, seatColour } from "./dom.js";
+import { botWords } from "./lobby.js";
+import { merged, told } from "./story.js";
+
+export class Felt {
+  constructor(about, count, you) {
+    this.about = about;
+    this.seats = Array.from({ length: count }, (_, at) => region(el("li", { class: "seat", "--seat": seatColour(at) })));
+    this.middle = region(el("div", { class: "middle" }));
+    this.latest = region(el("ol", { class: "latest" }));
+    this.node = el("section", { class: "felt", "aria-label": "The table" });
+    const [near, ...others] = [...this.seats.slice(you ?? 0), ...this.seats.slice(0, you ?? 0)].map((each) => each.node);
+    const aside = Math.floor(others.length / 2);
+    const side = (name, nodes) => el("ol", { class: `side ${name}` }, nodes);
+    near.classList.toggle("own", you !== null);
+    put(this.node,
+      side("near", near),
+      side("left", others.slice(0, aside)),
+      side("far", others.slice(aside, others.length - aside)),
+      side("right", others.slice(others.length - aside)),
+      el("div", { class: "centre" }, this.middle.node, this.latest.node));
+  }
+
+  /** `news` are the last of the `events`: those that have only just happened. */
+  show(state, events, news) {
+    const { game } = state;
+    const hasRolled = (seat) => news.some((each) => each.seat === seat && ["roll", "secret"].includes(each.kind));
+    const laid = (pieces, seat) => pieces.map((each) => piece(each, hasRolled(seat)));
+    state.seats.forEach((seat, at) => {
+      const place = game.places[at];
+      const draw = this.seats[at];
+      draw.node.classList.toggle("to-play", game.to_play === at);
+      draw.node.classList.toggle("out", !place.is_in);
+      draw.node.classList.toggle("winner", game.winner === at);
+      draw.head ??= region(el("div", { class: "head" }));
+      draw.pieces ??= region(el("div", { class: "pieces" }));
+      draw(null, () => [draw.head.node, draw.pieces.node]);
+      const status = this.status(state, seat, at);
+      draw.head([seat.name, status, game.to_play === at], () => [
+        nameTag(seat.name, at), " ", el("small", {}, status), game.to_play === at && el("span", { class: "unseen" }, ", to play"),
+      ]);
+      draw.pieces([place.pieces, place.is_in], () => place.is_in && laid(place.pieces, at));
+    });
+    this.middle(game.middle, () => laid(game.middle, null));
+    const last = merged(events.filter((each) => each.turn === events.at(-1).turn));
+    const isRevealing = last.some((each) => each.kind === "reveal");
+    const shown = last.filter((each) => each.kind === "say" ? !each.faces.length : each.seat !== null && !isRevealing && each.kind !== "secret");
+    const isFresh = news.some((each) => each.kind === "roll");
+    this.latest(shown, () => shown.slice(-3).map((each) => told(each, state.seats, isFresh)));
+  }
+
+  status(state, seat, at) {
+    if (state.game.winner === at) return "wins";
+    if (!state.game.places[at].is_in) return "out";
+    if (seat.bot) return seat.is_person ? "a bot stands in" : botWords(seat.bot, this.about);
+    return at === state.you ? "you" : seat.is_here ? "" : "away";
+  }
+}

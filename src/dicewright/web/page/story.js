@@ -1,0 +1,39 @@
+// The events of a game: as a list, in words for a screen reader, and at a reveal.
+
+import { dice } from "./dice.js";
+import { el, nameTag, popUp } from "./dom.js";
+
+const VERBS = { roll: "rolls", secret: "rolls in secret", reveal: "shows" };
+
+/** Like dice that were rolled one after another become one event. */
+export function merged(events) {
+  const found = [];
+  for (const event of events) {
+    const last = found.at(-1);
+    const isMore = last && event.kind in VERBS && ["kind", "turn", "seat", "sides"].every((key) => last[key] === event[key]);
+    if (isMore) last.faces = [...last.faces, ...event.faces];
+    else found.push({ ...event });
+  }
+  return found;
+}
+
+export function inSpeech(event, seats) {
+  const who = seats[event.seat]?.name ?? "The dealer";
+  if (event.kind === "move") return `${who}: ${event.text}.`;
+  return `${event.kind === "say" ? event.text : `${who} ${VERBS[event.kind]}`} ${event.faces.join(", ")}`;
+}
+
+export function told(event, seats, isRolling = false) {
+  const who = event.seat === null ? "The dealer" : nameTag(seats[event.seat].name, event.seat);
+  const shown = event.faces.length > 0 && dice(event.faces, event.sides, { isRolling });
+  const words = { say: [event.text], move: [who, ": ", el("b", {}, event.text)] }[event.kind] ?? [who, ` ${VERBS[event.kind]}`];
+  return el("li", { class: `told-${event.kind}` }, el("span", {}, words, " "), shown);
+}
+
+/** The last turn among these events that revealed anything: its move, everyone's dice, and what came of it. */
+export function showReveal(events, seats) {
+  const turn = events.findLast((each) => each.kind === "reveal")?.turn;
+  if (turn === undefined) return null;
+  const shown = merged(events.filter((each) => each.turn === turn && ["move", "reveal", "say"].includes(each.kind)));
+  return popUp("All dice are shown", el("ol", { class: "reveal" }, shown.map((each) => told(each, seats))), "Go on");
+}

@@ -1,0 +1,139 @@
+"""Lets guests into rooms, and passes their messages on."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any
+
+from fastapi import WebSocket, WebSocketDisconnect
+
+from dicewright.errors import InputError
+from dicewright.web import limits, messages, records
+from dicewright.web.bag_rooms import BagRoom
+from dicewright.web.limits import Allowance
+from dicewright.web.messages import MESSAGE, StaleError
+from dicewright.web.records import RECORD, TableRecord
+from dicewright.web.rooms import Guest, House, Room, encoded, in_thread
+from dicewright.web.table_rooms import TableRoom
+
+REFUSED, BUSY = 4004, 1013  # as a socket is closed. A page does not try again after the first.
+_HELLO_WAIT, _KEPT_EMPTY = 10.0, 120.0
+
+
+class NoRoomError(InputError):
+    """The link leads nowhere."""
+
+    def __str__(self) -> str:
+        return "There is no such table here. Check the link."
+
+
+class Reception:
+    """Holds a room in memory while anyone is in it, and for a little after."""
+
+    def __init__(self, house: House) -> None:
+        self._house, self._connections = house, 0
+        self._rooms: dict[str, Room[Any]] = {}
+        self._callers: dict[str, int] = {}
+        self._emptied: dict[str, float] = {}
+
+    async def attend(self, socket: WebSocket, name: str, link: dict[str, Any]) -> None:
+        """For as long as the socket is open."""
+        await socket.accept()
+        self._connections += 1
+        self._callers[name] = self._callers.get(name, 0) + 1
+        try:
+            if self._connections > limits.MOST_CONNECTIONS:
+                raise InputError("The server is full. Try again soon.")
+            if self._callers[name] > limits.MOST_IN_A_ROOM:
+                raise InputError(f"A room holds {limits.MOST_IN_A_ROOM} browsers. Try again soon.")
+            await self._host(socket, await self._room(name), link)
+        except InputError as error:
+            with suppress(WebSocketDisconnect, RuntimeError):
+                await socket.send_text(_refusal(error, None))
+                await socket.close(REFUSED if isinstance(error, NoRoomError) else BUSY)
+        except (WebSocketDisconnect, TimeoutError):
+            pass
+        finally:
+            self._connections -= 1
+            self._leave(name)
+
+    async def _room(self, name: str) -> Room[Any]:
+        self._emptied.pop(name, None)
+        if name not in self._rooms:
+            if (stored := await in_thread(lambda: self._house.store.record(name))) is None:
+                raise NoRoomError
+            self._forget_empty_rooms()
+            if len(self._rooms) >= limits.MOST_OPEN_ROOMS:
+                raise InputError("The server has as many tables in use as it can. Try again soon.")
+            record, house = RECORD.validate_json(stored), self._house
+            is_table = isinstance(record, TableRecord)
+            kind: Any = TableRoom if is_table else BagRoom
+            self._rooms.setdefault(name, kind(name, record, house))
+        return self._rooms[name]
+
+    def _leave(self, name: str) -> None:
+        self._callers[name] -= 1
+        if not self._callers[name]:
+            del self._callers[name]
+            if name in self._rooms:
+                self._emptied[name] = time.monotonic()
+
+    def _forget_empty_rooms(self) -> None:
+        is_full = len(self._rooms) >= limits.MOST_OPEN_ROOMS
+        for name, since in list(self._emptied.items()):
+            if (is_full or time.monotonic() - since > _KEPT_EMPTY) and self._rooms[name].is_idle:
+                del self._emptied[name], self._rooms[name]
+
+    async def _host(self, socket: WebSocket, room: Room[Any], link: dict[str, Any]) -> None:
+        hello = messages.read(MESSAGE, await asyncio.wait_for(_next(socket), _HELLO_WAIT))
+        if not isinstance(hello, messages.Hello):
+            raise InputError("The first message must be hello.")
+        is_known = hello.token is not None and room.knows(records.holder_of(hello.token))
+        token = hello.token if hello.token and is_known else records.new_token()
+        guest = Guest(records.holder_of(token))
+        guest.send(encoded({"type": "welcome", "token": token, **link}))
+        sender = asyncio.create_task(_send_on(guest, socket))
+        try:
+            await room.change(lambda: room.enter(guest))
+            allowance = Allowance(*limits.MESSAGES)
+            while True:
+                guest.send(await _reply(room, guest, await _next(socket), allowance))
+        finally:
+            sender.cancel()
+            with suppress(InputError):
+                await room.change(lambda: room.leave(guest))
+
+
+async def _reply(room: Room[Any], guest: Guest, text: str | bytes, allowance: Allowance) -> str:
+    number = None
+    try:
+        if not (is_allowed := allowance.take()):
+            await asyncio.sleep(1 / limits.MESSAGES[0])  # so that refusing a flood is no work
+        message = messages.read(MESSAGE, text)
+        number = message.id
+        if not is_allowed:
+            raise InputError("That is too many messages. Slow down.")
+        if message.type != "ping":
+            await room.change(lambda: room.obey(guest, message))
+    except InputError as error:
+        return _refusal(error, number)
+    return encoded({"type": "ack", "id": number})
+
+
+def _refusal(error: InputError, number: int | None) -> str:
+    is_stale = isinstance(error, StaleError)
+    return encoded({"type": "error", "id": number, "message": str(error), "is_stale": is_stale})
+
+
+async def _next(socket: WebSocket) -> str | bytes:
+    received = await socket.receive()
+    if received["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect
+    return received.get("text") or received.get("bytes") or ""
+
+
+async def _send_on(guest: Guest, socket: WebSocket) -> None:
+    with suppress(WebSocketDisconnect, RuntimeError):
+        while (text := await guest.outbox.get()) is not None:
+            await socket.send_text(text)
+        await socket.close(BUSY)

@@ -1,0 +1,81 @@
+"""What is stored of a room, beside a table's log. Tokens are stored only as their hashes."""
+
+import hashlib
+import secrets
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from dicewright import spelling
+from dicewright.errors import InputError
+
+
+class Chair(BaseModel):
+    """A bot's, a person's, or free."""
+
+    bot: str | None = None
+    name: str | None = None
+    holder: str | None = None
+    pledge: str | None = None
+    entropy: str | None = None
+
+
+class TableRecord(BaseModel):
+    """`chairs` go round the table as the log's players do. They are `is_locked` from the start."""
+
+    kind: Literal["table"] = "table"
+    game: str
+    title: str
+    options: dict[str, bool | int | float | str]
+    seed: str
+    opener: str
+    chairs: list[Chair]
+    draws_first: bool
+    is_locked: bool = False
+    rematch: str | None = None
+
+
+class Telling(BaseModel):
+    """One roll in a bag's room. A private one is told without its faces."""
+
+    by: str
+    kind: str
+    faces: list[int] = []
+    total: int | None = None
+    says: str = ""
+
+
+class BagRecord(BaseModel):
+    """`names` are by holder. `told` counts every roll, though only the latest are kept."""
+
+    kind: Literal["bag"] = "bag"
+    names: dict[str, str] = {}
+    rolls: list[Telling] = []
+    told: int = 0
+
+
+RECORD: TypeAdapter[TableRecord | BagRecord] = TypeAdapter(
+    Annotated[TableRecord | BagRecord, Field(discriminator="kind")]
+)
+
+
+def new_room_id() -> str:
+    """Whoever has a room's link may enter, so it is unguessable too."""
+    return secrets.token_urlsafe(12)
+
+
+def new_token() -> str:
+    """What a browser shows to have its seat back."""
+    return secrets.token_urlsafe(24)
+
+
+def holder_of(token: str) -> str:
+    """How a token is stored."""
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def free_name(given: str, taken: list[str]) -> str:
+    """A name that nobody in the room has."""
+    if (name := spelling.name(given)).casefold() in map(str.casefold, taken):
+        raise InputError(f"Someone here is called {name} already. Choose another name.")
+    return name

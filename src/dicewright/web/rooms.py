@@ -1,0 +1,138 @@
+"""What tables and bags' rooms share: guests, and changes that are made one at a time."""
+
+import asyncio
+import json
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from dicewright.errors import InputError
+from dicewright.web import records
+from dicewright.web.limits import MOST_ROOMS, MOST_UNSENT
+from dicewright.web.menu import Menu
+from dicewright.web.messages import Message
+from dicewright.web.store import Store
+
+T = TypeVar("T")
+R = TypeVar("R", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class House:
+    """What every room has the use of. `tell` speaks to whoever runs the server."""
+
+    store: Store
+    menu: Menu
+    pace: float
+    tell: Callable[[str], None]
+    training: threading.Lock = field(default_factory=threading.Lock)
+
+    def add(self, record: BaseModel) -> str:
+        """Store a new room, and give its name."""
+        if self.store.count() >= MOST_ROOMS:
+            raise InputError(
+                f"This server keeps {MOST_ROOMS:,} rooms. Start one with another --data."
+            )
+        self.store.save(name := records.new_room_id(), record.model_dump_json())
+        return name
+
+
+class Guest:
+    """One connection. None in its outbox hangs up."""
+
+    def __init__(self, holder: str) -> None:
+        self.holder = holder
+        self.outbox: asyncio.Queue[str | None] = asyncio.Queue()
+        self.told = 0  # how much of the room's story it has been sent
+        self.is_greeted = False
+
+    def send(self, text: str) -> None:
+        """One that has stopped reading is hung up on, and may come back for all it missed."""
+        if self.outbox.qsize() <= MOST_UNSENT:
+            self.outbox.put_nowait(text if self.outbox.qsize() < MOST_UNSENT else None)
+
+
+def encoded(message: dict[str, Any]) -> str:
+    """As it is sent."""
+    return json.dumps(message, separators=(",", ":"))
+
+
+async def in_thread(job: Callable[[], T]) -> T:
+    """On a thread of its own. With a pool, a few slow games could take every thread."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(job())
+            except Exception as error:
+                future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)
+
+
+class Room(ABC, Generic[R]):
+    """Its plain methods run outside the event loop, as they run rules and wait for the disk."""
+
+    def __init__(self, name: str, record: R, house: House) -> None:
+        self.name, self.record, self.house = name, record, house
+        self.guests: list[Guest] = []
+        self._turn_taking = asyncio.Lock()
+
+    async def change(self, action: Callable[[], object]) -> None:
+        """Do something, and show everyone the result. If that raises, nobody is shown anything."""
+
+        def act_and_look() -> list[tuple[Guest, str]]:
+            self.prepare()
+            action()
+            return [(guest, encoded(state)) for guest, state in self.states()]
+
+        async with self._turn_taking:
+            for guest, text in await in_thread(act_and_look):
+                guest.send(text)
+        self.changed()
+
+    @contextmanager
+    def editing(self) -> Iterator[R]:
+        """A copy of the record, which takes its place once it has been stored."""
+        yield (edited := self.record.model_copy(deep=True))
+        self.house.store.save(self.name, edited.model_dump_json())
+        self.record = edited
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether nothing is going on, so that it can be dropped from memory."""
+        return not self._turn_taking.locked()
+
+    def enter(self, guest: Guest) -> None:
+        """It is sent everything from now on."""
+        self.guests.append(guest)
+
+    def leave(self, guest: Guest) -> None:
+        """The reverse."""
+        self.guests = [each for each in self.guests if each is not guest]
+
+    def prepare(self) -> None:
+        """Get ready for a change."""
+
+    def changed(self) -> None:
+        """In the event loop, after a change."""
+
+    @abstractmethod
+    def knows(self, holder: str) -> bool:
+        """Whether a token has a place here."""
+
+    @abstractmethod
+    def obey(self, guest: Guest, message: Message) -> None:
+        """Raises InputError, and has then changed nothing."""
+
+    @abstractmethod
+    def states(self) -> Iterator[tuple[Guest, dict[str, Any]]]:
+        """What each guest is to be sent."""

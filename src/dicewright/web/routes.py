@@ -1,0 +1,130 @@
+"""The server's addresses: the page, the requests that it makes, and its socket."""
+
+import io
+import mimetypes
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+import segno
+from fastapi import FastAPI, Request, Response, WebSocket
+from fastapi.responses import FileResponse, JSONResponse, PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.requests import HTTPConnection
+
+from dicewright.dice.kinds import KINDS
+from dicewright.errors import InputError
+from dicewright.table import log_files
+from dicewright.web import limits, lobbies, messages, records
+from dicewright.web.addresses import Address
+from dicewright.web.limits import Allowance
+from dicewright.web.reception import NoRoomError, Reception
+from dicewright.web.records import BagRecord
+from dicewright.web.rooms import House, in_thread
+
+_PAGE = Path(__file__).parent / "page"
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+_MOST_ADDRESSES = 10_000
+_FOREIGN = (
+    "This server does not know that address. Behind a tunnel or proxy, start it with --public-url."
+)
+_KINDS = {
+    name: {"colour": each.colour, "ink": each.ink, "colour_name": each.colour_name}
+    for name, each in KINDS.items()
+}
+
+
+def application(house: House, address: Address) -> FastAPI:
+    """One for each server."""
+    mimetypes.add_type("text/javascript", ".js")  # which Windows' registry may have otherwise
+    app = FastAPI(openapi_url=None, max_body_size=limits.LONGEST_FRAME)
+    reception, allowances = Reception(house), dict[str, Allowance]()
+
+    def is_admitted(request: HTTPConnection) -> bool:
+        return address.admits(request.headers.get("host", ""), request.headers.get("origin"))
+
+    def link_to(room: str, request: HTTPConnection) -> str:
+        own = f"http://{request.headers['host']}"
+        return f"{address.shared or own}/r/{room}"
+
+    def count_opening(request: Request) -> None:
+        if len(allowances) > _MOST_ADDRESSES:
+            allowances.clear()
+        caller = request.client.host if request.client else ""
+        if not allowances.setdefault(caller, Allowance(*limits.OPENINGS)).take():
+            raise InputError("That is too many new tables. Wait a moment.")
+
+    @app.middleware("http")
+    async def guard(request: Request, onward: Callable[[Request], Awaitable[Response]]) -> Response:
+        response = (
+            await onward(request) if is_admitted(request) else PlainTextResponse(_FOREIGN, 403)
+        )
+        response.headers.update(_HEADERS)
+        return response
+
+    @app.exception_handler(InputError)
+    async def refuse(_: Request, error: InputError) -> Response:
+        return JSONResponse({"error": str(error)}, 404 if isinstance(error, NoRoomError) else 400)
+
+    @app.get("/")
+    @app.get("/r/{room}")
+    async def page() -> Response:
+        return FileResponse(_PAGE / "index.html")
+
+    @app.get("/api/games")
+    async def games() -> Any:
+        return {"games": await in_thread(house.menu.forms), "dice": _KINDS}
+
+    @app.post("/api/tables")
+    async def open_table(request: Request) -> Any:
+        count_opening(request)
+        wanted, token = messages.read(messages.OPENING, await request.body()), records.new_token()
+        opener = records.holder_of(token)
+        room = await in_thread(lambda: house.add(lobbies.opened(house.menu, wanted, opener)))
+        return {"room": room, "token": token}
+
+    @app.post("/api/bags")
+    async def open_bag(request: Request) -> Any:
+        count_opening(request)
+        return {"room": await in_thread(lambda: house.add(BagRecord()))}
+
+    @app.get("/api/rooms/{room}/log")
+    async def log(room: str) -> Response:
+        text = await in_thread(lambda: _ended_log(house, room))
+        download = {"Content-Disposition": f'attachment; filename="dicewright-{room}.jsonl"'}
+        return Response(text, media_type="application/jsonl", headers=download)
+
+    @app.get("/api/rooms/{room}/qr.svg")
+    async def code(room: str, request: Request) -> Response:
+        if await in_thread(lambda: house.store.record(room)) is None:
+            raise NoRoomError
+        drawn = io.BytesIO()
+        picture = segno.make(link_to(room, request), micro=False)
+        picture.save(drawn, kind="svg", light="white", border=3, omitsize=True)
+        return Response(drawn.getvalue(), media_type="image/svg+xml")
+
+    @app.websocket("/api/rooms/{room}/socket")
+    async def socket(socket: WebSocket, room: str) -> None:
+        if not is_admitted(socket):
+            await socket.close()
+            return
+        link = {"link": link_to(room, socket), "is_local": not address.shared, "dice": _KINDS}
+        await reception.attend(socket, room, link)
+
+    app.mount("/page", StaticFiles(directory=_PAGE))
+    return app
+
+
+def _ended_log(house: House, room: str) -> str:
+    """Until its end, a log holds hidden dice."""
+    if house.store.record(room) is None:
+        raise NoRoomError
+    text = house.store.log(room)
+    if not text or not log_files.is_ended(text):
+        raise InputError("A game's log can be had once the game is over.")
+    return text

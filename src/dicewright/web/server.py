@@ -1,0 +1,66 @@
+"""Put a server together, and run it."""
+
+import gc
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+
+from dicewright.web import limits, routes
+from dicewright.web.addresses import Address
+from dicewright.web.menu import Menu
+from dicewright.web.rooms import House
+from dicewright.web.store import Store
+
+_SWITCH_EVERY = 0.002  # so that a bot busy in Python holds the sockets up less
+
+
+class Server:
+    """It is listening from when it is made. Raises InputError."""
+
+    def __init__(
+        self,
+        game_files: Sequence[str],
+        host: str,
+        port: int,
+        folder: Path,
+        public_url: str | None,
+        pace: float,
+        tell: Callable[[str], None],
+    ) -> None:
+        menu = Menu(game_files, tell)
+        self.address = Address(host, port, public_url)
+        self._house = House(Store(folder), menu, pace, tell)
+        self.path = self._house.store.path
+
+    def run(self) -> None:
+        """Until a signal stops it."""
+        settings = uvicorn.Config(
+            routes.application(self._house, self.address),
+            log_level="error",
+            lifespan="off",
+            ws_max_size=limits.LONGEST_FRAME,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=1,
+        )
+        _allow_open_files(limits.MOST_CONNECTIONS + 1_000)
+        sys.setswitchinterval(_SWITCH_EVERY)
+        gc.freeze()  # or each full collection would go through every module, as all tables wait
+        try:
+            uvicorn.Server(settings).run([self.address.socket])
+        finally:
+            self._house.store.close()
+
+
+def _allow_open_files(wanted: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            if 0 <= soft < wanted:
+                resource.setrlimit(
+                    resource.RLIMIT_NOFILE, (min(wanted, hard) if hard > 0 else wanted, hard)
+                )

@@ -1,0 +1,228 @@
+"""A table on the server, from its lobby to its rematch."""
+
+import functools
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from dicewright.errors import DicewrightError, InputError, RuleError
+from dicewright.rules.game import Game
+from dicewright.table import headers, log_files, tables
+from dicewright.table.logs import Log, LogError
+from dicewright.table.tables import Table
+from dicewright.web import lobbies, menu, messages
+from dicewright.web.attendants import Attendant
+from dicewright.web.limits import MOST_LINES
+from dicewright.web.messages import Message, StaleError
+from dicewright.web.records import TableRecord
+from dicewright.web.rooms import Guest, House, Room
+from dicewright.web.store import StoreError
+from dicewright.web.table_states import PATIENCE, Messenger
+
+Phase = Literal["lobby", "stirring", "playing", "stopped", "over"]
+
+
+class TableRoom(Room[TableRecord]):
+    """Everything here can be made again from the store, and is whenever storing has failed."""
+
+    def __init__(self, name: str, record: TableRecord, house: House) -> None:
+        super().__init__(name, record, house)
+        self.game: Game | None = None
+        self.log: Log | None = None
+        self.table: Table | None = None
+        self.trouble = ""  # why it has stopped, in words that give nothing away
+        self.notice = ""
+        self.asked_at = time.monotonic()
+        self._is_loaded = False
+        self._messenger, self._attendant = Messenger(self), Attendant(self)
+
+    @property
+    def phase(self) -> Phase:
+        """How far it has got."""
+        if self.log is not None and self.log.end is not None:
+            return "over"
+        if self.trouble:
+            return "stopped"
+        return "playing" if self.log else "stirring" if self.record.is_locked else "lobby"
+
+    def seat_of(self, holder: str) -> int | None:
+        """A chair's place, counted from whoever was drawn to start."""
+        if (place := lobbies.place_of(self.record, holder)) is None:
+            return None
+        return (place - ((self.log and self.log.first) or 0)) % len(self.record.chairs)
+
+    def seats_here(self) -> set[int | None]:
+        """Those of the guests."""
+        return {self.seat_of(guest.holder) for guest in self.guests}
+
+    @property
+    def is_idle(self) -> bool:
+        return super().is_idle and not self._attendant.is_busy
+
+    def enter(self, guest: Guest) -> None:
+        """A table that has stopped is tried again, since its rules may have been mended."""
+        if self.phase == "stopped" and guest.holder == self.record.opener:
+            self._is_loaded = False
+            self.prepare()
+        super().enter(guest)
+
+    def knows(self, holder: str) -> bool:
+        return holder == self.record.opener or lobbies.place_of(self.record, holder) is not None
+
+    def states(self) -> Iterator[tuple[Guest, dict[str, Any]]]:
+        return self._messenger.states()
+
+    def changed(self) -> None:
+        self._attendant.wake()
+
+    def prepare(self) -> None:
+        if self._is_loaded:
+            return
+        text, self.table, self.trouble = self.house.store.log(self.name), None, ""
+        self._is_loaded = True
+        with self.guarding():
+            self.log = log_files.parse(text, self.name) if text else None
+            try:
+                self.game = lobbies.game_of(self.house.menu.game(self.record.game), self.record)
+            except InputError as error:
+                self.stop(error, "The server no longer offers this game with these options.")
+                return
+            if self.log is not None:
+                self._take_up(self.game, self.log)
+                if change := headers.change_of_rules(self.log, self.game):
+                    self.house.tell(f"Table {self.name}: {change} The log still fits it.")
+
+    @contextmanager
+    def guarding(self) -> Iterator[None]:
+        """A fault in the rules stops this table. Its text may hold a secret, so no seat sees it."""
+        try:
+            yield
+        except StoreError:
+            self._is_loaded = False
+            raise
+        except (RuleError, LogError) as error:
+            self.stop(error, "The game's rules have failed. The server's terminal says where.")
+
+    def stop(self, error: DicewrightError, trouble: str) -> None:
+        """Until its opener comes in again."""
+        self.house.tell(f"Table {self.name} ({self.record.game}) has stopped: {error}")
+        self.table, self.trouble = None, trouble
+
+    def obey(self, guest: Guest, message: Message) -> None:
+        with self.guarding():
+            match message.type, self.phase:
+                case ("join" | "pledge" | "reseat" | "start", "lobby") | ("entropy", "stirring"):
+                    with self.editing() as record:
+                        self._arrange(record, guest.holder, message)
+                    self.begin(is_overdue=False)
+                case "move", "playing":
+                    assert isinstance(message, messages.Move)
+                    self._move(guest.holder, message)
+                case "reseat", "playing":
+                    assert isinstance(message, messages.Reseat)
+                    self._hand_over(guest.holder, message)
+                case "abandon", "playing" | "stopped" if self.log is not None:
+                    self._require_opener(guest.holder)
+                    self._abandon()
+                case "rematch", "over":
+                    self._rematch(guest.holder)
+                case "move" | "entropy", "playing" | "over":
+                    raise StaleError("The game has moved on.")
+                case _:
+                    raise InputError("That cannot be done at this table now.")
+
+    def _arrange(self, record: TableRecord, holder: str, message: Message) -> None:
+        place = lobbies.place_of(record, holder)
+        if isinstance(message, messages.Join):
+            lobbies.join(record, holder, message.name)
+        elif isinstance(message, messages.Reseat):
+            if (message.seat, message.bot) != (place, None):  # anyone may get up
+                self._require_opener(holder)
+            assert self.game is not None
+            lobbies.reseat(record, self.game, self._checked(message.seat), message.bot)
+        elif isinstance(message, messages.Plain):
+            self._require_opener(holder)
+            lobbies.lock(record)
+        elif place is None:
+            raise InputError("Only someone with a seat adds entropy.")
+        elif isinstance(message, messages.Pledge):
+            record.chairs[place].pledge = message.hash
+        elif isinstance(message, messages.Entropy):
+            lobbies.redeem(record, place, message.text)
+
+    def begin(self, *, is_overdue: bool) -> None:
+        """Start the game once all the entropy is in, or has been waited for long enough."""
+        awaited = [each for each in self.record.chairs if each.pledge and not each.entropy]
+        if self.phase == "stirring" and self.game is not None and (is_overdue or not awaited):
+            log = lobbies.first_lines(self.record, self.game)
+            self.house.store.append(self.name, log.entries)
+            self._take_up(self.game, log)
+
+    def _take_up(self, game: Game, log: Log) -> None:
+        store = functools.partial(self.house.store.append, self.name)
+        self.log, self.table = log, Table(game, log, bytes.fromhex(self.record.seed), store)
+        self.table.begin()
+        self.asked_at = time.monotonic()
+
+    def _move(self, holder: str, message: messages.Move) -> None:
+        assert self.table is not None
+        assert self.log is not None
+        question = self.table.question
+        if question is None or message.moment != self.table.story.moment:
+            raise StaleError("That move was for another moment of the game, so it was not made.")
+        if self.seat_of(holder) != question.seat:
+            raise InputError("It is not your turn.")
+        if self.log.seated[question.seat].bot is not None:
+            raise InputError("A bot is playing for you. Take your seat back first.")
+        self.answer(message.key)
+
+    def answer(self, key: str | None) -> None:
+        """Make a move for the seat to play, or with None its roll."""
+        assert self.table is not None
+        self.table.roll() if key is None else self.table.move(key)
+        self.asked_at = time.monotonic()
+        if len(self.table.log.entries) >= MOST_LINES and self.table.question:
+            self.notice = f"A table's log may have {MOST_LINES:,} lines."
+            self._abandon()
+
+    def _hand_over(self, holder: str, message: messages.Reseat) -> None:
+        assert self.table is not None
+        seat, table = self._checked(message.seat), self.table
+        is_own = seat == self.seat_of(holder)
+        if not is_own:
+            self._require_opener(holder)
+        if self._messenger.chairs()[seat].bot is not None:
+            raise InputError("That seat has been a bot's from the start.")
+        is_to_play = table.question is not None and table.question.seat == seat
+        is_idle = is_to_play and time.monotonic() - self.asked_at >= PATIENCE
+        if message.bot and not is_own and seat in self.seats_here() and not is_idle:
+            raise InputError(f"That player is here. Give them {PATIENCE} seconds to move.")
+        if message.bot != table.log.seated[seat].bot:
+            table.hand_over(seat, message.bot and menu.require_bot(table.game, message.bot))
+            self.asked_at = time.monotonic() if is_to_play else self.asked_at
+
+    def _abandon(self) -> None:
+        """This needs no rules, and goes by what was stored, whatever has failed."""
+        log = log_files.parse(self.house.store.log(self.name), self.name)
+        log.append(tables.abandonment(bytes.fromhex(self.record.seed)))
+        self.house.store.append(self.name, log.entries[-1:])
+        self._is_loaded = False
+        self.prepare()
+
+    def _rematch(self, holder: str) -> None:
+        if not self.knows(holder):
+            raise InputError("Only the players can ask for a rematch.")
+        if self.record.rematch is None:
+            name = self.house.add(lobbies.again(self.record, holder))
+            with self.editing() as record:
+                record.rematch = name
+
+    def _checked(self, seat: int) -> int:
+        if seat >= len(self.record.chairs):
+            raise InputError(f"This table has {len(self.record.chairs)} seats.")
+        return seat
+
+    def _require_opener(self, holder: str) -> None:
+        if holder != self.record.opener:
+            raise InputError("Only whoever opened the table can do that.")

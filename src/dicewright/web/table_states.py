@@ -1,0 +1,95 @@
+"""A table as JSON, for each guest. All that it says of the game comes from `views.view_of`."""
+
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from dicewright.rules.pieces import Piece
+from dicewright.table import standings, views
+from dicewright.table.fair_dice import commitment
+from dicewright.table.stories import Story
+from dicewright.web import menu
+from dicewright.web.records import Chair
+from dicewright.web.rooms import Guest
+
+if TYPE_CHECKING:
+    from dicewright.web.table_rooms import TableRoom
+
+PATIENCE = 30  # seconds, after which a player who does not move counts as absent
+
+
+class Messenger:
+    """Sends each guest the whole table, but only the events that it has not had."""
+
+    def __init__(self, room: "TableRoom") -> None:
+        self._room = room
+        self._standings: list[tuple[int, list[float]]] | None = None
+        self._about: dict[str, Any] | None = None
+
+    def chairs(self) -> list[Chair]:
+        """By seat."""
+        chairs, log = self._room.record.chairs, self._room.log
+        first = (log and log.first) or 0
+        return chairs[first:] + chairs[:first]
+
+    def states(self) -> Iterator[tuple[Guest, dict[str, Any]]]:
+        """Looking may run the rules too, so all looking is done before anything is sent."""
+        room, seen = self._room, dict[tuple[int | None, int], dict[str, Any]]()
+        with room.guarding():
+            for key in {(room.seat_of(guest.holder), guest.told) for guest in room.guests}:
+                seen[key] = _game(room.table.story, *key) if room.table else {}
+        common = self._common()
+        for guest in room.guests:
+            seat = room.seat_of(guest.holder)
+            state = common | {"you": seat, "is_opener": guest.holder == room.record.opener}
+            if room.table:
+                state["game"], guest.told = seen[seat, guest.told], len(room.table.story.events)
+            if not guest.is_greeted:
+                state["about"], guest.is_greeted = self._introduction(), True
+            yield guest, state
+
+    def _introduction(self) -> dict[str, Any]:
+        room, record = self._room, self._room.record
+        if self._about is None and room.game is not None:
+            self._about = menu.about(room.game)
+        return (self._about or {"rules": "", "options": [], "bots": []}) | {
+            "title": record.title,
+            "commitment": commitment(bytes.fromhex(record.seed)),
+            "draws_first": record.draws_first,
+        }
+
+    def _common(self) -> dict[str, Any]:
+        room, log, here = self._room, self._room.log, self._room.seats_here()
+        chairs = self.chairs()
+        bots = [each.bot for each in (log.seated if log else chairs)]
+        seats = [
+            {"name": each.name, "bot": bot, "is_person": each.bot is None, "is_here": seat in here}
+            for seat, (each, bot) in enumerate(zip(chairs, bots, strict=True))
+        ]
+        state = {"type": "state", "phase": room.phase, "seats": seats}
+        state |= {"notice": room.trouble or room.notice}
+        if room.phase in ("lobby", "stirring"):
+            return state | {"pledges": [each.pledge for each in chairs]}
+        if room.phase != "over" or log is None:
+            return state | {"absent_in": max(0, PATIENCE + room.asked_at - time.monotonic())}
+        if self._standings is None and room.table:
+            self._standings = standings.of(room.table.game, log)
+        ending = {"last_hash": log.last_hash, "standings": self._standings or []}
+        return state | ending | {"rematch": room.record.rematch}
+
+
+def _game(story: Story, seat: int | None, told: int) -> dict[str, Any]:
+    view = views.view_of(story, seat, told)
+    return {
+        "moment": story.moment,
+        "places": [{"is_in": p.is_in, "pieces": _pieces(p.pieces)} for p in view.places],
+        "middle": _pieces(view.middle),
+        "events": list(map(vars, view.events)),
+        "offers": [(each.key, each.name, each.kind, each.parts) for each in view.offers],
+        "fields": {each.kind: each.fields for each in view.offers if each.kind},
+        **{name: getattr(view, name) for name in ("turns", "to_play", "ask", "result", "winner")},
+    }
+
+
+def _pieces(pieces: tuple[Piece, ...]) -> list[dict[str, Any]]:
+    return [{"is": type(each).__name__.lower(), **vars(each)} for each in pieces]
