@@ -6,6 +6,7 @@ import tempfile
 
 import analysis
 import bots
+import serving
 import solving
 import speed
 import startup
@@ -15,6 +16,7 @@ BENCHMARKS = {
     "analysis": analysis,
     "solving": solving,
     "bots": bots,
+    "serving": serving,
     "startup": startup,
 }
 

@@ -1,5 +1,6 @@
 """A game's rules, options, presets and strategies, as plain data."""
 
+import functools
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from dicewright import spelling
 from dicewright.engine.outside import Surroundings
 from dicewright.rules.game import Game
 from dicewright.rules.options import Option
+from dicewright.rules.schema import Schema
 from dicewright.rules.strategies import STRONG
 
 Plain = int | float | str
@@ -69,7 +71,7 @@ def describe_game(game: Game) -> Description:
     schema = game._dw_schema
     documented = (cls for cls in type(game).__mro__ if cls not in Game.__mro__ and cls.__doc__)
     strategies = schema.strategies
-    if Surroundings(game, []).has_choices():
+    if _has_choices(game._dw_schema):
         strategies.setdefault(STRONG.name, STRONG)
     return Description(
         game=schema.name,
@@ -95,6 +97,12 @@ def describe_game(game: Game) -> Description:
             for name, each in strategies.items()
         ),
     )
+
+
+@functools.lru_cache(maxsize=64)
+def _has_choices(schema: Schema) -> bool:
+    """A server asks for every table, and reading a game's bytecode is slow."""
+    return Surroundings(schema.cls, []).has_choices()
 
 
 def _options(

@@ -16,7 +16,7 @@ from dicewright.table import coaching, seats, typed_moves, views
 from dicewright.table.following import Follower
 from dicewright.table.lines import Roll
 from dicewright.table.minds import Mind
-from dicewright.table.views import Offer
+from dicewright.table.wording import Offer
 from tabletop import opened, played, steps
 
 OWN_GAME = str(Path(__file__).parent / "samples" / "mixed_moves.py")

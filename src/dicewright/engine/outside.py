@@ -48,11 +48,11 @@ class _Use:
 class Surroundings:
     """Everything outside its fields that a game's methods and bots refer to."""
 
-    def __init__(self, game: Game, bots: list[Callable[..., Any]]) -> None:
+    def __init__(self, game: Game | type[Game], bots: list[Callable[..., Any]]) -> None:
         self._uses: list[_Use] = []
         self._reached: dict[str, tuple[object, Location | None]] = {}
         self._seen: set[int] = set()
-        for each in (type(game), *bots):
+        for each in (game if isinstance(game, type) else type(game), *bots):
             self._visit(each)
         self._before = {name: _picture(obj) for name, (obj, _) in self._reached.items()}
 

@@ -14,11 +14,12 @@ from dicewright.rules.primitives import FILTER, act_as
 
 def by_key(moves: Moves[Any]) -> dict[str, Any]:
     """The legal moves, in order. Of several that are spelt alike, the later ones are numbered."""
-    found: dict[str, Any] = {}
-    alike: dict[str, list[Any]] = {}
     legal = moves._candidates
     if moves._where is not None:  # taking the filter's role once, not for each move
         legal = act_as(moves._game, FILTER, list, filter(moves._where, legal))
+    if len(found := dict(zip(map(key_of, legal), legal, strict=True))) == len(legal):
+        return found
+    found, alike = {}, dict[str, list[Any]]()
     for move in legal:
         earlier = alike.setdefault(key := key_of(move), [])
         if move not in earlier:

@@ -88,7 +88,7 @@ class Story(Follower, Onlooker):
     def saw_move(self, game: Game, move: object) -> None:
         self._moves.append(move)
         is_stood_in = self.log.stand_in(game._dw_seat, self.driver.used - 1) is not None
-        name = self.wording.moves([move])[0][0] + " (by a bot)" * is_stood_in
+        name = self.wording.names([move])[0][0] + " (by a bot)" * is_stood_in
         self.events.append(
             Event("move", self._steps, game._dw_seat, name, logged=self._last_answer())
         )

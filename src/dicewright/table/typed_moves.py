@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from dicewright import spelling
 from dicewright.errors import InputError
-from dicewright.table.views import Offer
+from dicewright.table.wording import Offer
 
 _MOST_NUMBERED = 30
 _MOST_LISTED = 8

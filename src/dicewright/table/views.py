@@ -1,35 +1,24 @@
 """What a viewer may see of a game. Every screen is drawn from `view_of`, and from nothing else."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from dicewright.engine import flow
+from dicewright.engine.items import loose_names
 from dicewright.rules.fields import PLAYERS
 from dicewright.rules.game import NOBODY, Game
 from dicewright.rules.hooks import PIECES
 from dicewright.rules.pieces import Cup, Note, Piece
+from dicewright.rules.schema import Schema
 from dicewright.table import move_keys
 from dicewright.table.following import rules_failed
-from dicewright.table.stories import Event, Story, open_state
-from dicewright.table.wording import plainly, words_of
+from dicewright.table.stories import Event, Story
+from dicewright.table.wording import Offer, plainly
 
 # A seat; None for a spectator; or "all", for looking back on a game with every secret open.
 Viewer = int | Literal["all"] | None
-
-
-class Offer(NamedTuple):
-    """A legal move: as a log spells it, as it is shown, and in any other ways it may be typed.
-
-    A named tuple also has its `kind`, its `fields` and their `parts`.
-    """
-
-    key: str
-    name: str
-    other_names: tuple[str, ...] = ()
-    kind: str = ""
-    fields: tuple[str, ...] = ()
-    parts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -98,57 +87,45 @@ def _sees(viewer: Viewer, event: Event) -> bool:
     return event.kind != "secret" or viewer in (event.seat, "all")
 
 
-def _offers(story: Story) -> Iterator[Offer]:
+def _offers(story: Story) -> list[Offer]:
     assert story.question is not None
     if story.question.moves is None:
-        return
+        return []
     try:
         moves = move_keys.by_key(story.question.moves)
     except Exception as error:
         raise rules_failed(error) from error
-    seen: dict[str, int] = {}
-    for (key, move), (name, *others) in zip(
-        moves.items(), story.wording.moves(moves.values()), strict=True
-    ):
-        seen[name.casefold()] = alike = seen.get(name.casefold(), 0) + 1
-        fields = getattr(move, "_fields", ())
-        kind = words_of(type(move).__name__) if fields else ""
-        parts = tuple(map(plainly, move)) if fields else ()
-        yield Offer(
-            key, name if alike == 1 else f"{name} ({alike})", tuple(others), kind, fields, parts
-        )
+    return story.wording.offers(moves)
 
 
 def _pieces(story: Story, viewer: int | None) -> list[Piece]:
     game = story.game
     if (laid := story.wording.pieces(viewer)) is not None:
-        # A variant's own fields are news to a hook that it has inherited.
-        return [*laid, *_fields(game, viewer, _known_to_hook(game))]
+        return [*laid, *_fields(game, viewer, _new_fields(game._dw_schema))]
     cups: dict[int, Cup] = {}
     for event in story.unrevealed:
         if event.seat == viewer:
             cup = cups.get(event.sides, Cup("secret dice", sides=event.sides, seat=viewer))
             cups[event.sides] = replace(cup, faces=(*cup.faces, *event.faces))
-    return [*cups.values(), *_fields(game, viewer, set())]
+    return [*cups.values(), *_fields(game, viewer, [*game._dw_schema.fields, *loose_names(game)])]
 
 
-def _known_to_hook(game: Game) -> set[str]:
-    hook = game._dw_schema.table_hooks[PIECES]
-    owner = next(cls for cls in type(game).__mro__ if hook in vars(cls).values())
-    schema = getattr(owner, "_dw_schema", game._dw_schema)
-    return {*schema.fields, *open_state(game)} - (game._dw_schema.fields.keys() - schema.fields)
+@functools.lru_cache(maxsize=64)
+def _new_fields(schema: Schema) -> list[str]:
+    """Those that are news to the hook, because a variant has inherited it."""
+    hook = schema.table_hooks[PIECES]
+    owner = next(each for each in schema.cls.__mro__ if hook in vars(each).values())
+    known = getattr(owner, "_dw_schema", schema).fields
+    return [name for name in schema.fields if name not in known]
 
 
-def _fields(game: Game, viewer: int | None, left_out: set[str]) -> Iterator[Note]:
-    fields = game._dw_schema.fields
-    secrets = {name: vars(game)[name] for name, field in fields.items() if field.secret}
-    for name, value in (secrets | open_state(game)).items():
+def _fields(game: Game, viewer: int | None, names: list[str]) -> Iterator[Note]:
+    for name in names:
+        field, value = game._dw_schema.fields.get(name), vars(game)[name]
         label = name.replace("_", " ").strip()
-        if name in left_out:
-            continue
-        if name not in fields or fields[name].shape[:1] != (PLAYERS,):
+        if field is None or field.shape[:1] != (PLAYERS,):
             yield Note(label, plainly(value))
             continue
         for seat in range(game.players):
-            if name not in secrets or seat == viewer:
+            if not field.secret or seat == viewer:
                 yield Note(label, plainly(value[seat]), seat=seat)

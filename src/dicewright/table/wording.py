@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from enum import Enum
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from dicewright import spelling
 from dicewright.errors import HookWarning, Location, RuleError
@@ -19,8 +19,22 @@ from dicewright.table.following import rules_failed
 T = TypeVar("T")
 P = TypeVar("P", bound=Piece)
 
-_MOST_HIDDEN = 10_000
+_MOST_HIDDEN = _MOST_REMEMBERED = 10_000
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+
+
+class Offer(NamedTuple):
+    """A legal move: as a log spells it, as it is shown, and in any other ways it may be typed.
+
+    A named tuple also has its `kind`, its `fields` and their `parts`.
+    """
+
+    key: str
+    name: str
+    other_names: tuple[str, ...] = ()
+    kind: str = ""
+    fields: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
 
 
 class Wording:
@@ -29,20 +43,36 @@ class Wording:
     def __init__(self, game: Game, names: Sequence[str]) -> None:
         self._game, self._names = game, tuple(names)
         self._hooks = game._dw_schema.table_hooks
+        self._offers: dict[str, Offer] = {}  # as they were last time, since most will be again
         self.failures: list[str] = []
 
     def face(self, face: object) -> str:
         """The text on a die."""
         return self._call(FACE_NAME, None, lambda hook: _text(hook(face))) or plainly(face)
 
-    def moves(self, moves: Collection[object]) -> list[list[str]]:
+    def names(self, moves: Collection[object]) -> list[tuple[str, ...]]:
         """Each move's names, of which the first is shown."""
 
-        def each_name(hook: Callable[..., Any]) -> list[list[str]]:
+        def each_name(hook: Callable[..., Any]) -> list[tuple[str, ...]]:
             return [_texts(hook(move, self._names)) for move in moves]
 
-        named = self._call(MOVE_NAME, None, each_name) or [[]] * len(moves)
-        return [own or [plainly(move) or '""'] for move, own in zip(moves, named, strict=True)]
+        named = self._call(MOVE_NAME, None, each_name) or [()] * len(moves)
+        return [own or (plainly(move) or '""',) for move, own in zip(moves, named, strict=True)]
+
+    def offers(self, moves: dict[str, object]) -> list[Offer]:
+        """From moves by key. Of several with one name, the later ones are numbered."""
+        if len(self._offers) > _MOST_REMEMBERED:
+            self._offers.clear()
+        found, seen = [], dict[str, int]()
+        for (key, move), names in zip(moves.items(), self.names(moves.values()), strict=True):
+            name = names[0]
+            seen[folded] = alike = seen.get(folded := name.casefold(), 0) + 1
+            name = name if alike == 1 else f"{name} ({alike})"
+            offer = self._offers.get(key)
+            if offer is None or offer.name != name or offer.other_names != names[1:]:
+                offer = self._offers[key] = _offer(key, move, name, names[1:])
+            found.append(offer)
+        return found
 
     def sentences(self, turn: Turn) -> list[str | Cup] | None:
         """None if the game does not narrate."""
@@ -69,7 +99,7 @@ class Wording:
         return None if found is None else list(map(self._in_text, found))
 
     def _in_text(self, piece: P) -> P:
-        if isinstance(piece, Cup):
+        if isinstance(piece, Cup) and piece.faces:
             return replace(piece, faces=tuple(map(self.face, piece.faces)))
         return piece
 
@@ -77,19 +107,18 @@ class Wording:
         """Whatever a piece holds is read now, while the viewer's limits are in force."""
         if not isinstance(piece, Piece):
             raise RuleError(f"It gave {piece!r}. Yield Chips, Cup, Note or Track.")
-        seats = range(self._game.players)
-        if piece.seat is not None and (not isinstance(piece.seat, int) or piece.seat not in seats):
-            raise RuleError(f"There is no seat {piece.seat!r}: seats run from 0 to {seats[-1]}.")
-        piece = replace(piece, label=str(piece.label))
+        label, seat, seats = str(piece.label), piece.seat, range(self._game.players)
+        if seat is not None and (not isinstance(seat, int) or seat not in seats):
+            raise RuleError(f"There is no seat {seat!r}: seats run from 0 to {seats[-1]}.")
         if isinstance(piece, Note):
-            return replace(piece, value=plainly(piece.value))
+            return Note(label, plainly(piece.value), seat=seat)
         if isinstance(piece, Chips):
-            return replace(piece, count=_whole(piece.count))
+            return Chips(label, _whole(piece.count), seat=seat)
         if isinstance(piece, Track):
-            return replace(piece, value=_whole(piece.value), goal=_whole(piece.goal))
-        if not 0 <= _whole(piece.hidden) <= _MOST_HIDDEN:
-            raise RuleError(f"A Cup hides 0 to {_MOST_HIDDEN:,} dice, not {piece.hidden}.")
-        return replace(piece, faces=tuple(piece.faces), sides=_whole(piece.sides))
+            return Track(label, _whole(piece.value), _whole(piece.goal), seat=seat)
+        if not 0 <= (hidden := _whole(piece.hidden)) <= _MOST_HIDDEN:
+            raise RuleError(f"A Cup hides 0 to {_MOST_HIDDEN:,} dice, not {hidden}.")
+        return Cup(label, tuple(piece.faces), hidden=hidden, sides=_whole(piece.sides), seat=seat)
 
     def _call(
         self, hook: str, viewer: int | None, use: Callable[[Callable[..., Any]], T]
@@ -136,6 +165,14 @@ def plainly(value: object) -> str:
     return "none" if value is None else _ADDRESS.sub("", str(value))
 
 
+def _offer(key: str, move: Any, name: str, other_names: tuple[str, ...]) -> Offer:
+    if not (fields := getattr(move, "_fields", ())):
+        return Offer(key, name, other_names)
+    return Offer(
+        key, name, other_names, words_of(type(move).__name__), fields, tuple(map(plainly, move))
+    )
+
+
 def _listed(answer: Any, single: Any) -> list[Any]:
     """A hook may return one thing, several or none."""
     return [answer] if isinstance(answer, single) else list(answer or ())
@@ -145,13 +182,13 @@ def _text(answer: object) -> str | None:
     return None if answer is None else str(answer)
 
 
-def _texts(answer: str | Iterable[object] | None) -> list[str]:
+def _texts(answer: str | Iterable[object] | None) -> tuple[str, ...]:
     if type(answer) is str:
-        return [answer] if answer else []
+        return (answer,) if answer else ()
     texts = _listed(answer, str) if isinstance(answer, Iterable | None) else [answer]
     if not all(isinstance(each, str) for each in texts):
         raise RuleError(f"It gave {texts!r}. Give text.")
-    return [str(each) for each in texts if each]
+    return tuple(str(each) for each in texts if each)
 
 
 def _whole(value: Any) -> int:

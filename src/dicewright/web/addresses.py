@@ -23,6 +23,8 @@ class Address:
             raise InputError(
                 f"Cannot listen on {host}, port {port}: {reason}. Try another --port or --host."
             ) from None
+        # asyncio would not set this on such a socket, and each reply would wait 40 ms.
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         bound, port = self.socket.getsockname()[:2]
         number = ipaddress.ip_address(bound.partition("%")[0])
         loopback = "::1" if ":" in host else "127.0.0.1"

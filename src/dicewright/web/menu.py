@@ -1,5 +1,6 @@
 """The games that a server offers: the built-in ones, and the files that it was started with."""
 
+import functools
 import inspect
 import re
 import threading
@@ -14,6 +15,7 @@ from dicewright.engine.outside import Surroundings, refuse
 from dicewright.errors import DicewrightError, InputError
 from dicewright.rules.game import Game
 from dicewright.rules.options import Option
+from dicewright.rules.schema import Schema
 from dicewright.table.wording import words_of
 from dicewright.web.limits import MOST_SEATS
 
@@ -64,8 +66,13 @@ def _games_in(name: str) -> dict[str, Game]:
     file = name[: name.lower().index(".py") + 3]
     for game in games:
         game._dw_source = (file,)
-        refuse(Surroundings(game, []).chance())
+        _require_own_dice(game._dw_schema)
     return {f"{Path(file).name}:{game._dw_schema.name}": game for game in games}
+
+
+@functools.lru_cache(maxsize=64)
+def _require_own_dice(schema: Schema) -> None:
+    refuse(Surroundings(schema.cls, []).chance())
 
 
 def bots_for(game: Game) -> dict[str, str]:

@@ -5,22 +5,26 @@ import json
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
+from pydantic_core import PydanticSerializationError, to_json
 
 from dicewright.errors import InputError
 from dicewright.web import records
-from dicewright.web.limits import MOST_ROOMS, MOST_UNSENT
+from dicewright.web.limits import MOST_OPEN_ROOMS, MOST_ROOMS, MOST_UNSENT
 from dicewright.web.menu import Menu
 from dicewright.web.messages import Message
 from dicewright.web.store import Store
 
 T = TypeVar("T")
 R = TypeVar("R", bound=BaseModel)
+
+# Enough for every room and its bots, so that slow games cannot take them all.
+_THREADS = ThreadPoolExecutor(3 * MOST_OPEN_ROOMS)
 
 
 @dataclass(frozen=True)
@@ -60,22 +64,15 @@ class Guest:
 
 def encoded(message: dict[str, Any]) -> str:
     """As it is sent."""
-    return json.dumps(message, separators=(",", ":"))
+    try:
+        return to_json(message).decode()
+    except PydanticSerializationError:  # half a surrogate pair, in some text of a game's
+        return json.dumps(message)
 
 
 async def in_thread(job: Callable[[], T]) -> T:
-    """On a thread of its own. With a pool, a few slow games could take every thread."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(job())
-            except Exception as error:
-                future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(future)
+    """Away from the event loop."""
+    return await asyncio.get_running_loop().run_in_executor(_THREADS, job)
 
 
 class Room(ABC, Generic[R]):

@@ -14,8 +14,6 @@ from dicewright.web.menu import Menu
 from dicewright.web.rooms import House
 from dicewright.web.store import Store
 
-_SWITCH_EVERY = 0.002  # so that a bot busy in Python holds the sockets up less
-
 
 class Server:
     """It is listening from when it is made. Raises InputError."""
@@ -46,8 +44,9 @@ class Server:
             timeout_graceful_shutdown=1,
         )
         _allow_open_files(limits.MOST_CONNECTIONS + 1_000)
-        sys.setswitchinterval(_SWITCH_EVERY)
-        gc.freeze()  # or each full collection would go through every module, as all tables wait
+        # Every table waits for a full collection, so those are made smaller and rarer.
+        gc.freeze()
+        gc.set_threshold(5_000, 5, 40)
         try:
             uvicorn.Server(settings).run([self.address.socket])
         finally:

@@ -16,9 +16,9 @@ function inSpeech(roll, isPrivate) {
   return `${roll.by} rolls the ${roll.kind}${outcome} ${roll.says}`.trim();
 }
 
-function told(roll, isPrivate, isRolling) {
+function told(roll, isPrivate, look) {
   const hidden = roll.total === null ? (SAMPLES[roll.kind]?.length ?? 1) : 0;
-  const shown = dice(facesOf(roll), sidesOf(roll.kind), { kind: roll.kind, hidden, isRolling });
+  const shown = dice(facesOf(roll), sidesOf(roll.kind), { kind: roll.kind, hidden, ...look });
   return el("li", {}, shown, el("span", {}, inSpeech(roll, isPrivate)));
 }
 
@@ -47,11 +47,11 @@ export class BagPage {
   show({ you, here, rolls, is_private: isPrivate }) {
     this.controls(you === null, () => (you === null ? joining(this.line, "Join in") : this.bag()));
     this.here.textContent = here.length ? `Here: ${here.join(", ")}` : "";
-    for (const roll of rolls) this.story.prepend(told(roll, isPrivate, false));
+    for (const roll of rolls) this.story.prepend(told(roll, isPrivate, { isSmall: true }));
     while (this.story.childElementCount > MOST_TOLD) this.story.lastChild.remove();
     const news = this.#isCatchingUp ? [] : rolls;
     const shown = news.length ? news.slice(-8) : rolls.slice(-1);
-    if (shown.length) put(this.tray, shown.map((each) => told(each, isPrivate, news.length > 0)));
+    if (shown.length) put(this.tray, shown.map((each) => told(each, isPrivate, { isRolling: news.length > 0 })));
     news.forEach((each) => announce(inSpeech(each, isPrivate)));
     this.#isCatchingUp = false;
   }
@@ -60,7 +60,7 @@ export class BagPage {
     const kind = ([name, { colour_name: colour }]) =>
       el("label", {},
         el("input", { type: "radio", name: "kind", value: name, checked: name === "d6", "aria-label": `${name}, ${colour}` }),
-        el("span", { class: "dice" }, (SAMPLES[name] ?? [String(sidesOf(name))]).map((face) => die(face, sidesOf(name), name))),
+        el("span", { class: "dice" }, (SAMPLES[name] ?? [String(sidesOf(name))]).map((face) => die(face, sidesOf(name), { kind: name }))),
         el("small", { "aria-hidden": "true" }, name));
     const kinds = el("div", { class: "kinds", role: "radiogroup", "aria-label": "The die in your hand" }, Object.entries(allKinds()).map(kind));
     const roll = (details) => this.line.ask("roll", { kind: kinds.querySelector(":checked").value, ...details });

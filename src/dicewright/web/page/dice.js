@@ -14,8 +14,7 @@ const SOLIDS = {
 };
 SOLIDS[100] = SOLIDS[10];
 const MOST_DRAWN = 40;
-const MOST_CHIPS = 30;
-const STACK = 5;
+const MOST_CHIPS = 24;
 
 let kinds = {};
 
@@ -47,21 +46,22 @@ function mark(face, sides) {
     const spot = (at) => ({ cx: 26 + 24 * (at % 3), cy: 23 + 23 * Math.floor(at / 3), r: face === "1" ? 12 : 9 });
     return PIPS[face].map((at) => svg("circle", { ...spot(at), class: "ink" }));
   }
-  const [, , , y = 47, size = 56] = SOLIDS[sides] ?? [];
+  const [, , , y = 47, size = 60] = SOLIDS[sides] ?? [];
   const fitted = Math.min(size, (2.3 * size) / [...face].length);
   return svg("text", { x: 50, y, "font-size": fitted, class: "ink" }, face);
 }
 
-/** With no face, a die that is hidden. */
-export function die(face, sides, kind = sides === 100 ? "percentile" : `d${sides}`) {
+/** With no face, a die that is hidden. A small one is square, to leave room for its number. */
+export function die(face, sides, { kind = sides === 100 ? "percentile" : `d${sides}`, isSmall = false } = {}) {
   const { colour, ink } = kinds[kind] ?? kinds.d6;
+  const shape = isSmall && sides !== 6 ? 0 : sides;
   const look = face === null ? { class: "die hidden" } : { class: "die", "--die": colour, "--ink": ink };
-  return svg("svg", { viewBox: "0 0 100 100", "aria-hidden": "true", ...look }, body(sides), mark(face ?? "?", sides));
+  return svg("svg", { viewBox: "0 0 100 100", "aria-hidden": "true", ...look }, body(shape), mark(face ?? "?", shape));
 }
 
-export function dice(faces, sides, { hidden = 0, isRolling = false, kind } = {}) {
+export function dice(faces, sides, { hidden = 0, isRolling = false, ...look } = {}) {
   const all = [...faces, ...Array(Math.min(hidden, MOST_DRAWN)).fill(null)];
-  const drawn = all.slice(0, MOST_DRAWN).map((face) => die(face, sides, kind));
+  const drawn = all.slice(0, MOST_DRAWN).map((face) => die(face, sides, look));
   drawn.forEach((each, at) => each.style.setProperty("--nth", at));
   const more = faces.length + hidden - drawn.length;
   const words = [faces.join(", "), hidden && counted(hidden, "hidden die", "hidden dice")].filter(Boolean);
@@ -70,10 +70,8 @@ export function dice(faces, sides, { hidden = 0, isRolling = false, kind } = {})
 }
 
 function chips(count) {
-  const shown = Math.max(0, Math.min(count, MOST_CHIPS));
-  const stack = (_, at) =>
-    el("span", { class: "stack" }, Array.from({ length: Math.min(STACK, shown - STACK * at) }, () => el("i")));
-  return el("span", { class: "chips", "aria-hidden": "true" }, Array.from({ length: Math.ceil(shown / STACK) }, stack));
+  const pile = Array.from({ length: Math.max(0, Math.min(count, MOST_CHIPS)) }, () => el("i"));
+  return el("span", { class: "chips", "aria-hidden": "true" }, pile);
 }
 
 export function piece(given, isRolling) {

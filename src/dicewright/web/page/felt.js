@@ -45,11 +45,9 @@ export class Felt {
       draw.pieces([place.pieces, place.is_in], () => place.is_in && laid(place.pieces, at));
     });
     this.middle(game.middle, () => laid(game.middle, null));
-    const last = merged(events.filter((each) => each.turn === events.at(-1).turn));
-    const isRevealing = last.some((each) => each.kind === "reveal");
-    const shown = last.filter((each) => each.kind === "say" ? !each.faces.length : each.seat !== null && !isRevealing && each.kind !== "secret");
-    const isFresh = news.some((each) => each.kind === "roll");
-    this.latest(shown, () => shown.slice(-3).map((each) => told(each, state.seats, isFresh)));
+    const shown = latest(events);
+    const isRolling = news.some((each) => each.kind === "roll");
+    this.latest(shown, () => shown.map((each) => told(each, state.seats, { isRolling })));
   }
 
   status(state, seat, at) {
@@ -58,4 +56,14 @@ export class Felt {
     if (seat.bot) return seat.is_person ? "a bot stands in" : botWords(seat.bot, this.about);
     return at === state.you ? "you" : seat.is_here ? "" : "away";
   }
+}
+
+/** What to leave lying in the middle, of the last turn: its open roll, what was chosen since, and what came of it. */
+function latest(events) {
+  const turn = merged(events.slice(events.findLastIndex((each) => each.turn !== events.at(-1).turn) + 1));
+  const sentences = turn.filter((each) => each.kind === "say" && !each.faces.length);
+  if (turn.some((each) => each.kind === "reveal")) return sentences;
+  const deeds = turn.filter((each) => ["roll", "move"].includes(each.kind) && each.seat !== null);
+  const [roll, last] = [deeds.findLast((each) => each.kind === "roll"), deeds.at(-1)];
+  return [...new Set([roll, last, ...sentences.slice(-2)])].filter(Boolean);
 }

@@ -23,9 +23,9 @@ export function inSpeech(event, seats) {
   return `${event.kind === "say" ? event.text : `${who} ${VERBS[event.kind]}`} ${event.faces.join(", ")}`;
 }
 
-export function told(event, seats, isRolling = false) {
+export function told(event, seats, look = { isSmall: true }) {
   const who = event.seat === null ? "The dealer" : nameTag(seats[event.seat].name, event.seat);
-  const shown = event.faces.length > 0 && dice(event.faces, event.sides, { isRolling });
+  const shown = event.faces.length > 0 && dice(event.faces, event.sides, look);
   const words = { say: [event.text], move: [who, ": ", el("b", {}, event.text)] }[event.kind] ?? [who, ` ${VERBS[event.kind]}`];
   return el("li", { class: `told-${event.kind}` }, el("span", {}, words, " "), shown);
 }
