@@ -1,9 +1,11 @@
 import itertools
 import os
+import shutil
 import textwrap
 
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 from dicewright import load_game
 
@@ -49,3 +51,14 @@ def game_file(tmp_path_factory):
 @pytest.fixture(scope="session")
 def game_from(game_file):
     return lambda *sources, items="": load_game(f"{game_file(*sources)}:{items}")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """In it, table.local is this computer, but as little trusted as any plain-HTTP site."""
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    if (path := os.environ.get("DICEWRIGHT_BROWSER") or next(found, None)) is None:
+        pytest.skip("no Chromium was found: install it, or name it in DICEWRIGHT_BROWSER")
+    flags = ["--host-resolver-rules=MAP table.local 127.0.0.1", "--no-proxy-server"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=flags)

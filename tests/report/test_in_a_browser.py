@@ -1,15 +1,9 @@
 """The report in Chromium, with no network. CI requires a browser; elsewhere it is optional."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from dicewright import analyze, compare, solve, tournament
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
-BROWSER = os.environ.get("DICEWRIGHT_BROWSER") or next(filter(None, map(shutil.which, NAMES)), None)
 # For each chart: its width, its marks that take up room, and the size of its smallest text.
 MEASURE = """charts => charts.map(chart => ({
     width: chart.getBoundingClientRect().width,
@@ -19,16 +13,6 @@ MEASURE = """charts => charts.map(chart => ({
         .map(text => parseFloat(getComputedStyle(text).fontSize)))
         * chart.getBoundingClientRect().width / chart.viewBox.baseVal.width,
 }))"""
-
-pytestmark = pytest.mark.skipif(
-    BROWSER is None, reason="no Chromium was found: install it, or name it in DICEWRIGHT_BROWSER"
-)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER)
 
 
 @pytest.mark.parametrize(

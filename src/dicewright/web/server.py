@@ -8,6 +8,7 @@ from pathlib import Path
 
 import uvicorn
 
+from dicewright.errors import InputError
 from dicewright.web import limits, routes
 from dicewright.web.addresses import Address
 from dicewright.web.menu import Menu
@@ -30,7 +31,11 @@ class Server:
     ) -> None:
         menu = Menu(game_files, tell)
         self.address = Address(host, port, public_url)
-        self._house = House(Store(folder), menu, pace, tell)
+        try:
+            self._house = House(Store(folder), menu, pace, tell)
+        except InputError:
+            self.address.socket.close()
+            raise
         self.path = self._house.store.path
 
     def run(self) -> None:

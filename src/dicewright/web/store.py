@@ -4,7 +4,7 @@ returns."""
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from dicewright import files
@@ -36,7 +36,10 @@ class Store:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.path.touch(mode=0o600)  # it holds seeds and hidden dice
             self._db = sqlite3.connect(self.path, timeout=1, check_same_thread=False)
-            self._prepare()
+            with ExitStack() as unless_ready:
+                unless_ready.callback(self._db.close)
+                self._prepare()
+                unless_ready.pop_all()
         except (OSError, sqlite3.Error) as error:
             reason = getattr(error, "strerror", None) or str(error)
             reason = "another server is using it" if "locked" in reason else reason

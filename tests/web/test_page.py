@@ -1,0 +1,268 @@
+"""The page, in Chromium, at a plain-HTTP address where `crypto.subtle` is missing."""
+
+import hashlib
+import hmac
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from dicewright import verify
+from tabletop import write
+from visitors import OWN_GAME, Server
+
+PHONE, DESK = {"width": 390, "height": 720}, {"width": 1280, "height": 800}
+MOVES = ".actions fieldset:not([disabled]) .moves button"
+MARKUP = "<img src=x onerror=alert(1)>"
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server"), OWN_GAME) as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens a page in a browser of its own, which must neither complain nor look elsewhere."""
+    site, contexts, faults = f"http://table.local:{server.port}", [], []
+
+    def open_page(address="/", size=PHONE, motion="reduce"):
+        contexts.append(browser.new_context(viewport=size, reduced_motion=motion))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: faults.append(dialog.message))
+        page.on("console", lambda said: "WebSocket" in said.text or faults.append(said.text))
+        page.on("request", lambda asked: asked.url.startswith(site) or faults.append(asked.url))
+        page.goto(site + address.removeprefix(site))
+        assert page.evaluate("crypto.subtle") is None
+        return page
+
+    yield open_page
+    for each in contexts:
+        each.close()
+    assert faults == []
+
+
+def sit_down(visit, game, preset=None, bots=(), name="Blue", size=DESK, motion="reduce", **options):
+    red = visit(motion=motion)
+    red.locator(f"input[value='{game}']").check()
+    if preset:
+        red.select_option("[name=preset]", preset)
+    for seat, bot in enumerate(bots, 3):
+        red.select_option(f"[name=seat{seat}]", bot)
+    if options:
+        red.get_by_text("Change the rules").click()
+    for option, value in options.items():
+        red.fill(f"[name={option}]", str(value))
+    red.get_by_label("Your name").fill("Red")
+    red.get_by_role("button", name="Open the table").click()
+    blue = visit(red.get_by_label("Link to this room").input_value(), size)
+    blue.get_by_label("Your name").fill(name)
+    blue.get_by_role("button", name="Take a seat").click()
+    return red, blue
+
+
+def start(red, blue):
+    red.get_by_role("button", name="Start the game").click()
+    for page in (red, blue):
+        expect(page.locator(".felt")).to_be_visible()
+    return red, blue
+
+
+def move(page, which="last"):
+    """Whether there was one to make."""
+    if page.locator("dialog").count():
+        page.keyboard.press("Escape")
+    if not page.locator(MOVES).count():
+        return False
+    moment = page.locator(".actions fieldset").get_attribute("data-moment")
+    getattr(page.locator(MOVES), which).dispatch_event("click")
+    expect(page.locator(f"fieldset[data-moment='{moment}']")).to_have_count(0)
+    return True
+
+
+def finish(pages, which="last", reload_after=None):
+    moves = 0
+    while not all(page.locator(".result").count() for page in pages):
+        for page in pages:
+            moves += move(page, which)
+            if reload_after is not None and moves >= reload_after:
+                reload_after, story = None, page.locator(".story li").count()
+                page.reload()
+                expect(page.locator(".seat.own")).to_be_visible()
+                assert page.locator(".story li").count() >= story
+    assert reload_after is None
+    for page in pages:
+        move(page)
+
+
+@pytest.mark.parametrize(
+    ("game", "preset", "bots", "which"),
+    [
+        ("liars-dice", "house", ["cautious", "cautious"], "last"),
+        ("lcr", "wild", ["richest", "poorest"], "last"),
+        ("mixed_moves.py:mixed-moves", None, [], "first"),
+    ],
+)
+def test_two_browsers_finish_a_game_and_check_its_dice(visit, tmp_path, game, preset, bots, which):
+    pages = start(*sit_down(visit, game, preset, bots, name=MARKUP))
+    late = visit(pages[0].url)
+    finish(pages, which, reload_after=1)
+    for page in pages:
+        expect(page.locator(".verdict")).to_have_attribute("data-outcome", "fair")
+        expect(page.locator(".seat .name", has_text=MARKUP)).to_have_count(1)
+        assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+        if game == "liars-dice":  # a line and a key for each seat
+            expect(page.locator(".chart path.line")).to_have_count(8)
+    expect(late.locator(".verdict")).to_have_attribute("data-outcome", "unstirred")
+    with pages[1].expect_download() as download:
+        pages[1].get_by_text("Download the log").click()
+    result = verify(download.value.path(), game=None if preset else OWN_GAME)
+    assert (result.complete, len(result.contributions)) == (True, 2)
+    assert result.game == (f"{game}:{preset}" if preset else "mixed-moves")
+
+    pages[1].get_by_role("button", name="Rematch").click()
+    pages[0].get_by_role("button", name="Go to the rematch").click()
+    for page in pages:
+        expect(page.locator(".chairs small", has_text="you")).to_have_count(1)
+
+
+def test_the_page_has_its_own_hashes(visit):
+    """RFC 4231's cases 1, 2 and 6, FIPS 180's "abc", and every length around a block's."""
+    page = visit()
+
+    def digests(cases):
+        script = """async cases => {
+            const { hmac, sha256, fromHex, toHex } = await import("/page/sha256.js");
+            return cases.map(([key, text]) =>
+                toHex(key === null ? sha256(fromHex(text)) : hmac(fromHex(key), fromHex(text))));
+        }"""
+        return page.evaluate(script, [[key and key.hex(), text.hex()] for key, text in cases])
+
+    standard = {
+        (None, b"abc"): "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",
+        (
+            b"\x0b" * 20,
+            b"Hi There",
+        ): "b0344c61d8db38535ca8afceaf0bf12b881dc200c9833da726e9376c2e32cff7",
+        (b"Jefe", b"what do ya want for nothing?"): (
+            "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843"
+        ),
+        (b"\xaa" * 131, b"Test Using Larger Than Block-Size Key - Hash Key First"): (
+            "60e431591ee0b67f0d8a26aacbf5b77f8e0bc6213728c5140546040f0ee37f54"
+        ),
+    }
+    assert digests(standard) == list(standard.values())
+    cases = [(bytes(range(size + 1)), bytes(range(size))) for size in range(200)]
+    assert digests(cases) == [hmac.new(*case, hashlib.sha256).hexdigest() for case in cases]
+    script = """async () => {
+        const { die } = await import("/page/fair.js");
+        const seed = Uint8Array.from({ length: 32 }, (_, at) => at);
+        const entropies = [[[1, "blue"], [0, "red"]], [[2, "würfel 🎲"]]];
+        return entropies.map((entropy) => die(seed, entropy, 11, 1e9));
+    }"""
+    assert page.evaluate(script) == [643601764, 305543081]
+
+
+def test_a_browser_catches_a_host_that_cheats(visit, server, tmp_path):
+    red, _ = pages = start(*sit_down(visit, "liars-dice", "duel"))
+    finish(pages)
+    room = red.url.rpartition("/")[2]
+    honest = server.request(f"/api/rooms/{room}/log")[1]
+
+    def fault(kind, change):
+        lines = list(map(json.loads, honest.splitlines()))
+        line = next(each for each in lines if each["type"] == kind)
+        line |= change(line)
+        text = write(tmp_path / "log", lines, rebuilt=True).read_text()
+        script = """async ([text, room]) => {
+            const { checkLog } = await import("/page/fair.js");
+            const { notesOn } = await import("/page/notes.js");
+            const hash = JSON.parse(text.trim().split("\\n").at(-1)).hash;
+            try { checkLog(text, notesOn(room), hash, 0); } catch (fault) { return fault.message; }
+        }"""
+        return red.evaluate(script, [text, room])
+
+    assert fault("roll", lambda _: {}) is None
+    assert "follow from the seed" in fault("roll", lambda e: {"rolled": [e["rolled"][0] % 6 + 1]})
+    assert "committed to" in fault("end", lambda _: {"seed": "0" * 64})
+    assert "pledged" in fault("entropy", lambda _: {"text": "0" * 64})
+    assert "rules in the log" in fault("table", lambda e: {"options": e["options"] | {"dice": 2}})
+    assert "not the game that was shown" in fault("move", lambda _: {"move": "Bid(2, 6)"})
+    assert "not the game that was shown" in fault("roll", lambda _: {"seen_by": 1})
+    red.route("**/log", lambda route: route.fulfill(body=honest.replace('"seat": 0', '"seat": 1')))
+    red.reload()
+    expect(red.locator(".verdict")).to_have_attribute("data-outcome", "failed")
+
+
+def test_the_picker_offers_exactly_the_legal_bids_and_works_by_keyboard(visit):
+    red, blue = start(*sit_down(visit, "liars-dice", "duel", dice=2))
+    for key in ["Tab", "Tab", "Tab", "Enter", "Tab", "ArrowRight", "ArrowRight", "Tab"]:
+        red.keyboard.press(key)
+    expect(red.locator(":focus")).to_have_text("bid 2 threes")
+    red.keyboard.press("Enter")
+    expect(blue.locator("#voice")).to_contain_text("Red: 2 threes.")
+    expect(blue.locator("#voice")).to_contain_text("Your turn.")
+    expect(blue.get_by_role("img", name="2 hidden dice")).to_have_count(1)
+    offered = set()
+    for face in blue.get_by_role("radio").all():
+        face.check()
+        for quantity in blue.locator(".stepper option").all_inner_texts():
+            blue.select_option(".stepper select", quantity)
+            offered.add(blue.locator(MOVES).first.get_attribute("data-key"))
+    bids = [(quantity, face) for quantity in range(1, 5) for face in range(1, 7)]
+    assert offered == {f"Bid{bid}" for bid in bids if bid > (2, 3)}
+    blue.get_by_role("button", name="liar").click()
+    for page in (red, blue):
+        expect(page.get_by_role("dialog").locator(".told-reveal")).to_have_count(2)
+
+
+@pytest.mark.parametrize(("motion", "animation"), [("reduce", "none"), ("no-preference", "tumble")])
+def test_dice_roll_unless_motion_is_to_be_reduced(visit, motion, animation):
+    red, _ = start(*sit_down(visit, "pig", motion=motion))
+    move(red)
+    expect(red.locator(".latest .die")).to_have_css("animation-name", animation)
+
+
+def test_a_restart_returns_each_browser_to_its_seat(visit, server):
+    red, blue = start(*sit_down(visit, "liars-dice", "duel"))
+    move(red, "first")
+    server.kill()
+    expect(blue.locator("#offline")).to_contain_text("Reconnecting")
+    server.start()
+    for page in (red, blue):
+        expect(page.locator("#offline")).to_be_empty()
+    finish([red, blue])
+    assert blue.locator(".story .told-move").count() == 2
+    expect(blue.locator(".verdict")).to_have_attribute("data-outcome", "fair")
+
+
+def test_the_opener_lets_a_bot_play_for_someone_who_has_left(visit):
+    red, blue = start(*sit_down(visit, "liars-dice", bots=["cautious", "cautious"]))
+    address = blue.url
+    blue.goto("about:blank")
+    red.get_by_role("button", name="Let a bot play for Blue").click()
+    move(red, "first")
+    expect(red.locator(".story")).to_contain_text("(by a bot)")
+    blue.goto(address)
+    blue.get_by_role("button", name="Take your seat back").click()
+    expect(red.locator(".felt")).not_to_contain_text("stands in")
+
+
+def test_a_shared_bag(visit):
+    red = visit()
+    red.get_by_role("button", name="Open a dice bag").click()
+    red.wait_for_url("**/r/*")
+    blue = visit(red.url, DESK)
+    for page, name in ((red, "Red"), (blue, MARKUP)):
+        page.get_by_label("Your name").fill(name)
+        page.get_by_role("button", name="Join in").click()
+    blue.get_by_label("d20, pink").check()
+    blue.get_by_role("button", name="Roll for everyone").click()
+    expect(red.locator(".tray")).to_contain_text(f"{MARKUP} rolls the d20: ")
+    red.get_by_role("button", name="Roll in private").click()
+    expect(red.locator(".tray")).to_contain_text("Red rolls the d6 in private: ")
+    expect(blue.locator(".tray")).to_have_text("?Red rolls the d6 in private.")
