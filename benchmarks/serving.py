@@ -1,6 +1,7 @@
 """200 tables of four people on loopback, each moving once a second, beside a bare relay."""
 
 import asyncio
+import gc
 import json
 import random
 import re
@@ -109,8 +110,12 @@ async def load(url: str, game: tuple[str, dict[str, Any]] | None) -> list[float]
 
 def percentiles(arguments: list[str], game: tuple[str, dict[str, Any]] | None) -> list[float]:
     """Of one run's delays, in milliseconds."""
-    with serving(arguments) as url:
-        return statistics.quantiles(asyncio.run(load(url, game)), n=100)
+    gc.disable()  # or a pause in this process, which is 800 browsers, would count as the server's
+    try:
+        with serving(arguments) as url:
+            return statistics.quantiles(asyncio.run(load(url, game)), n=100)
+    finally:
+        gc.enable()
 
 
 def measure() -> Iterator[Measured]:

@@ -104,10 +104,11 @@ def seed(given: object) -> int:
 def name(given: object) -> str:
     """Read a player's name."""
     text = " ".join(str(given).split())
-    is_text = not any(unicodedata.category(each) in ("Cc", "Cs") for each in text)
+    kinds = set(map(unicodedata.category, text))
+    is_text = not kinds & {"Cc", "Cs"} and kinds - {"Cf", "Zs"}
     if not isinstance(given, str) or not 0 < len(text) <= LONGEST_NAME or not is_text:
         raise InputError(
-            f"A name has 1 to {LONGEST_NAME} characters, and no control codes. "
+            f"A name has 1 to {LONGEST_NAME} characters, some visible, and no control codes. "
             f"Change {reprlib.repr(given)}."
         )
     return text

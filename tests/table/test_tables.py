@@ -178,6 +178,11 @@ def test_hooks_are_no_part_of_the_rules(game_from):
     assert len({Identity.of(game).rules for game in games}) == 1
 
 
+def test_a_turn_that_waits_for_its_roll_has_not_begun():
+    """Over-Under takes its stake before it rolls."""
+    assert views.view_of(opened("over-under").story, 0).places[0].pieces[0].count == 10
+
+
 def test_a_variants_own_field_is_shown_beside_an_inherited_view(game_from):
     table = opened(game_from("from dicewright.games import LCR\nclass Mine(LCR):\n    bonus = 7"))
     assert [piece.label for piece in views.view_of(table.story, 0).middle] == ["pot", "bonus"]

@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import json
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -124,8 +125,10 @@ def test_two_browsers_finish_a_game_and_check_its_dice(visit, tmp_path, game, pr
     assert (result.complete, len(result.contributions)) == (True, 2)
     assert result.game == (f"{game}:{preset}" if preset else "mixed-moves")
 
-    pages[1].get_by_role("button", name="Rematch").click()
-    pages[0].get_by_role("button", name="Go to the rematch").click()
+    pages[1].get_by_role("button", name="Rematch").press("Enter")
+    expect(pages[0].get_by_role("button", name="Go to the rematch")).to_be_visible()
+    expect(pages[1].locator(".chairs")).to_be_visible()
+    pages[0].goto(pages[1].url)
     for page in pages:
         expect(page.locator(".chairs small", has_text="you")).to_have_count(1)
 
@@ -191,6 +194,7 @@ def test_a_browser_catches_a_host_that_cheats(visit, server, tmp_path):
     assert "committed to" in fault("end", lambda _: {"seed": "0" * 64})
     assert "pledged" in fault("entropy", lambda _: {"text": "0" * 64})
     assert "rules in the log" in fault("table", lambda e: {"options": e["options"] | {"dice": 2}})
+    assert "rules in the log" in fault("table", lambda _: {"draws_first": True})
     assert "not the game that was shown" in fault("move", lambda _: {"move": "Bid(2, 6)"})
     assert "not the game that was shown" in fault("roll", lambda _: {"seen_by": 1})
     red.route("**/log", lambda route: route.fulfill(body=honest.replace('"seat": 0', '"seat": 1')))
@@ -225,6 +229,32 @@ def test_dice_roll_unless_motion_is_to_be_reduced(visit, motion, animation):
     red, _ = start(*sit_down(visit, "pig", motion=motion))
     move(red)
     expect(red.locator(".latest .die")).to_have_css("animation-name", animation)
+
+
+def test_a_second_tab_does_not_cost_the_first_its_seat(visit, server):
+    (opener,) = server.lobby("pig", [None, "random"])
+    opener.do("reseat", seat=1)
+    first = visit(f"/r/{opener.room}")
+    first.get_by_label("Your name").fill("Blue")
+    second = first.context.new_page()
+    second.goto(first.url)
+    expect(second.get_by_label("Your name")).to_be_visible()
+    first.get_by_role("button", name="Take a seat").click()
+    expect(first.locator(".chairs small", has_text="you")).to_have_count(1)
+    first.reload()
+    expect(first.locator(".chairs small", has_text="you")).to_have_count(1)
+
+
+def test_a_double_tap_is_one_move(visit):
+    red, _ = start(*sit_down(visit, "mixed_moves.py:mixed-moves"))
+    red.clock.install()
+    red.clock.pause_at(time.time() + 5)
+    red.locator(MOVES).first.click()
+    red.get_by_role("button", name="Roll").click()
+    red.clock.run_for(500)
+    expect(red.locator(".story .told-roll")).to_have_count(0)
+    red.get_by_role("button", name="Roll").click()
+    expect(red.locator(".story .told-roll")).to_have_count(1)
 
 
 def test_a_restart_returns_each_browser_to_its_seat(visit, server):

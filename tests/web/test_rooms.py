@@ -13,7 +13,7 @@ from visitors import Server, Visitor, to_play
 
 AWKWARD = """
 import pathlib, sys, time
-from dicewright import Game, option, per_seat
+from dicewright import Game, option, per_seat, table_view
 
 class Awkward(Game):
     players = 2
@@ -28,6 +28,13 @@ class Awkward(Game):
         if self.fault == 2:
             sys.exit()
         while self.fault == 3:
+            pass
+
+    @table_view
+    def pieces(self, viewer):
+        if self.fault == 4 and self.seat == 1:
+            sys.exit()
+        while self.fault == 5 and self.seat == 1:
             pass
 
 @Awkward.strategy
@@ -195,6 +202,7 @@ def test_a_bot_stands_in_for_someone_absent_until_they_are_back(server, tmp_path
     red, blue = server.table("liars-dice", [None, None], options={"dice": 9})
     assert "That player is here" in red.ask("reseat", seat=1, bot="cautious")
     assert "Only whoever opened" in blue.ask("reseat", seat=0, bot="cautious")
+    assert "malformed" in red.ask("reseat", seat=1, bot="")
     blue.socket.close()
     red.until(lambda state: not state["seats"][1]["is_here"]).move()
     red.do("reseat", seat=1, bot="cautious")
@@ -220,11 +228,13 @@ def test_a_rematch_seats_the_same_people_with_the_next_to_start(server, tmp_path
     red.do("rematch")
     assert red.state["rematch"] == blue.state["rematch"]
     again = [Visitor(server, red.state["rematch"], each.token).state for each in (red, blue)]
-    assert [(each["you"], each["is_opener"]) for each in again] == [(1, False), (0, True)]
+    assert [(each["you"], each["is_opener"]) for each in again] == [(1, True), (0, False)]
     assert again[0]["about"]["commitment"] not in "".join(red.heard)
 
 
-@pytest.mark.parametrize(("fault", "told"), [(1, "KeyError"), (2, "SystemExit"), (3, "never ends")])
+@pytest.mark.parametrize(
+    ("fault", "told"), [(1, "KeyError"), (2, "SystemExit"), (3, "never ends"), (5, "never ends")]
+)
 def test_rules_that_fail_stop_their_own_table_and_keep_its_log(server, tmp_path, fault, told):
     others = server.table("pig", [None, None])
     red, blue = server.table("awkward.py:awkward", [None, None], options={"fault": fault})
@@ -237,6 +247,36 @@ def test_rules_that_fail_stop_their_own_table_and_keep_its_log(server, tmp_path,
     red.do("abandon")
     result = verified(red, tmp_path / "log")
     assert (result.passed, result.moves) == (True, 1)
+
+
+def test_a_hook_that_exits_is_only_left_out(server):
+    (red,) = server.table("awkward.py:awkward", [None, "random"], options={"fault": 4})
+    red.move()
+    red.until(lambda state: state["game"]["turns"] == 2)
+
+
+def test_a_finished_game_keeps_its_result_whatever_becomes_of_its_file(tmp_path):
+    source = AWKWARD.replace("raise KeyError(self.hand[1])", "self.win(1)")
+    (file := tmp_path / "awkward.py").write_text(source)
+    with Server(tmp_path, file) as server:
+        (red,) = server.table("awkward.py:awkward", [None, "random"], options={"fault": 1})
+        red.move()
+        server.kill()
+        file.write_text(source.replace("self.win(1)", "self.win(0)"))
+        server.start()
+        state = red.connect().state
+        assert (state["result"], state["winner"], "game" in state) == ("won", 1, False)
+        assert "file has changed" in state["notice"]
+
+
+def test_any_player_may_act_for_an_opener_who_has_long_been_gone(tmp_path):
+    with Server(tmp_path, patience=1) as server:
+        red, blue = server.table("pig", [None, None])
+        red.socket.close()
+        blue.until(lambda state: state["is_opener"]).do("reseat", seat=0, bot="hold-at")
+        assert "Only whoever opened" in Visitor(server, red.room).ask("abandon")
+        red.connect()
+        assert "Only whoever opened" in blue.ask("abandon")
 
 
 def test_a_thinking_bot_holds_up_no_other_table_and_a_broken_one_stops_its_own(server):

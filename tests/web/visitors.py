@@ -17,11 +17,18 @@ from websockets.sync.client import connect
 OWN_GAME = Path(__file__).parent.parent / "table" / "samples" / "mixed_moves.py"
 HOUSE = {"dice": 7, "house_dice": 7, "comeback": 2}
 PATIENCE = 60
+LAUNCH = """
+import dicewright.web.limits
+dicewright.web.limits.PATIENCE = {}
+import dicewright.cli.main
+dicewright.cli.main.main()
+"""
 
 
 class Server:
-    def __init__(self, folder, *words):
+    def __init__(self, folder, *words, patience=30):
         self.folder, self._words, self.port = folder, words, 0
+        self._program = LAUNCH.format(patience)
         self._sockets = ExitStack()
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -34,7 +41,7 @@ class Server:
         assert "Traceback" not in self.said()
 
     def start(self):
-        command = [sys.executable, "-m", "dicewright", "serve", "--pace", "0", *self._words]
+        command = [sys.executable, "-c", self._program, "serve", "--pace", "0", *self._words]
         command += ["--port", str(self.port), "--data", self.folder]
         with (self.folder / "said").open("a") as said:
             self._process = subprocess.Popen(
@@ -120,7 +127,7 @@ class Visitor:
     def ask(self, kind, /, **details):
         """None, or why not."""
         reply = self.send(json.dumps({"type": kind, "id": (n := next(self._numbers)), **details}))
-        assert reply["id"] in (n, None)
+        assert reply["id"] == n
         return reply.get("message")
 
     def do(self, kind, /, **details):

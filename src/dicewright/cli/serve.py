@@ -1,5 +1,7 @@
 """`serve`."""
 
+import io
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,6 +26,7 @@ def serve(
             lines.append("Only this computer can join. For friends nearby, add --host 0.0.0.0")
         terminal.show_plain("\n".join([*lines, f"Tables are kept in {server.path}. Ctrl-C stops."]))
         terminal.flush()
+        sys.stdin = io.StringIO()  # so that rules which call input() fail, and do not wait for ever
         with suppress(KeyboardInterrupt):
             server.run()
     terminal.leave_now(0)

@@ -19,7 +19,10 @@ GameFile = Annotated[
     ),
 ]
 Pace = Annotated[
-    float, typer.Option(metavar="SECONDS", min=0, max=60, help="The pause between turns.")
+    float,
+    typer.Option(
+        metavar="SECONDS", min=0, max=60, help="The pause before each go that is not a person's."
+    ),
 ]
 
 

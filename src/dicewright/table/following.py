@@ -148,13 +148,8 @@ class Follower:
 
     @contextmanager
     def _playing(self) -> Iterator[None]:
-        try:
-            with watchdog.watching(self.game):
-                yield
-        except LogError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise rules_failed(error) from error
+        with running_rules(self.game):
+            yield
         if self.is_over and (spare := self.log.answers[self.driver.used :]):
             raise LogError("moves", spare[0].number, "By the rules the game was over before it.")
 
@@ -178,6 +173,8 @@ class Follower:
             raise driver.stop
         if driver.stop is not None:
             self.question = driver.stop
+            if self.question.moves is None and self.is_at_start_of_turn:
+                self._bookmark.restore()  # to those waiting for its roll, the turn has not begun
             return False
         self._bookmark, self.turns = None, self.turns + game._dw_counted
         self._idle_turns = self._idle_turns + 1 if driver.used == self._used_before else 0
@@ -198,6 +195,18 @@ class Follower:
 
     def end_turn(self, seat: int | None) -> None:
         """It is complete. The setup has no seat."""
+
+
+@contextmanager
+def running_rules(game: Game) -> Iterator[None]:
+    """Whatever someone's code raises in here, or a loop that never ends, becomes a RuleError."""
+    try:
+        with watchdog.watching(game):
+            yield
+    except LogError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise rules_failed(error) from error
 
 
 def rules_failed(error: BaseException) -> RuleError:

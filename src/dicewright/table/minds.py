@@ -2,7 +2,6 @@
 
 from array import array
 
-from dicewright.engine import watchdog
 from dicewright.engine.advising import Advice, Adviser
 from dicewright.engine.guided import GuidedSampler
 from dicewright.engine.policy import Policy
@@ -12,7 +11,7 @@ from dicewright.rules.strategies import Bot
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.seating import Seating
 from dicewright.table import move_keys
-from dicewright.table.following import Follower, LogDriver, rules_failed
+from dicewright.table.following import Follower, LogDriver, running_rules
 from dicewright.table.logs import Log
 
 
@@ -52,12 +51,8 @@ class Mind(Follower):
         moves = self.question.moves
         assert moves is not None
         self.driver.stream.start(len(self.log.answers))
-        try:
-            with watchdog.watching(self.game):
-                picked = ask_bot(self.game, self.bot.pick, moves)
-            return move_keys.key_among(moves, picked)
-        except (Exception, SystemExit) as error:
-            raise rules_failed(error) from error
+        with running_rules(self.game):
+            return move_keys.key_among(moves, ask_bot(self.game, self.bot.pick, moves))
 
     def begin_turn(self) -> None:
         if self._adviser:

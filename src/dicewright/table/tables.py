@@ -8,7 +8,7 @@ from dicewright.errors import InputError, RuleError
 from dicewright.rules.game import NOBODY, Game
 from dicewright.table import fair_dice, headers, move_keys
 from dicewright.table.fair_dice import FairDice, commitment
-from dicewright.table.following import Question
+from dicewright.table.following import Question, running_rules
 from dicewright.table.lines import LONGEST_ENTROPY, End, Entropy, Handover, Move, Player, Roll
 from dicewright.table.logs import Entry, Log
 from dicewright.table.stories import Story
@@ -100,7 +100,10 @@ class Table:
     def move(self, key: str) -> None:
         """Make a move for the seat to play."""
         question = self.question
-        if question is None or question.moves is None or not move_keys.find(question.moves, key):
+        with running_rules(self.story.game):
+            moves = question.moves if question else None
+            is_legal = moves is not None and move_keys.find(moves, key)
+        if question is None or not is_legal:
             raise InputError("That move cannot be made now.")
         self.log.append(Move(seat=question.seat, move=key))
         self._save()  # so that it is kept even if the rules then fail

@@ -13,7 +13,7 @@ from dicewright.rules.hooks import PIECES
 from dicewright.rules.pieces import Cup, Note, Piece
 from dicewright.rules.schema import Schema
 from dicewright.table import move_keys
-from dicewright.table.following import rules_failed
+from dicewright.table.following import running_rules
 from dicewright.table.stories import Event, Story
 from dicewright.table.wording import Offer, plainly
 
@@ -49,16 +49,18 @@ class View:
 
 def view_of(story: Story, viewer: Viewer, since: int = 0) -> View:
     """The game as it stands. The story's first `since` events are left out."""
+    with running_rules(story.game):
+        return _view(story, viewer, since)
+
+
+def _view(story: Story, viewer: Viewer, since: int) -> View:
     game, question = story.game, story.question
     seats = range(game.players)
     if viewer == "all":
         pieces = [p for seat in (*seats, None) for p in _pieces(story, seat) if p.seat == seat]
     else:
         pieces = _pieces(story, viewer)
-    try:
-        are_in = [flow.is_in(game, seat) for seat in seats]
-    except Exception as error:
-        raise rules_failed(error) from error
+    are_in = [flow.is_in(game, seat) for seat in seats]
     places = (
         Place(each.name, each.bot, are_in[seat], tuple(p for p in pieces if p.seat == seat))
         for seat, each in enumerate(story.log.seated)
@@ -91,11 +93,7 @@ def _offers(story: Story) -> list[Offer]:
     assert story.question is not None
     if story.question.moves is None:
         return []
-    try:
-        moves = move_keys.by_key(story.question.moves)
-    except Exception as error:
-        raise rules_failed(error) from error
-    return story.wording.offers(moves)
+    return story.wording.offers(move_keys.by_key(story.question.moves))
 
 
 def _pieces(story: Story, viewer: int | None) -> list[Piece]:

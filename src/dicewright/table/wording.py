@@ -128,7 +128,7 @@ class Wording:
         game = self._game
         try:
             answer: T = look_as(game, viewer, use, functools.partial(method, game))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             del self._hooks[hook]
             reason = str(rules_failed(error))
             if (code := method.__code__).co_filename not in reason:

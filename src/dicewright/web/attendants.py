@@ -1,6 +1,7 @@
 """What a table does by itself: start when entropy is overdue, and move for its bots."""
 
 import asyncio
+import time
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from dicewright.simulation.seating import Seating
 from dicewright.table import seats
 from dicewright.table.minds import Mind
 from dicewright.table.tables import Table
+from dicewright.web.limits import MOST_TRAININGS, PATIENCE
 from dicewright.web.rooms import in_thread
 from dicewright.web.store import StoreError
 
@@ -24,6 +26,23 @@ _AFTER_A_REVEAL = 4  # times the usual pause
 _SHORT_WAIT, _BEFORE_RETRYING = 1.0, 2.0
 
 
+class _UnwantedError(Exception):
+    """Nobody is waiting for this bot any more."""
+
+
+class _Interest(Progress):
+    """Stops a training whose table has ended, or has long been empty."""
+
+    def __init__(self, room: "TableRoom") -> None:
+        self._room, self._wanted_at = room, time.monotonic()
+
+    def training(self, label: str, done: float) -> None:
+        if self._room.guests:
+            self._wanted_at = time.monotonic()
+        if self._room.phase != "playing" or time.monotonic() - self._wanted_at > PATIENCE:
+            raise _UnwantedError
+
+
 class Attendant:
     """Bots think outside the room's lock, so people can come, go and take a seat back meanwhile."""
 
@@ -32,6 +51,7 @@ class Attendant:
         self._task: asyncio.Task[None] | None = None
         self._minds: dict[str, Mind] = {}
         self._told = 0
+        self._reminder: asyncio.Task[None] | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -42,6 +62,16 @@ class Attendant:
         """See whether there is anything to do. A room with nobody in it waits."""
         if self._has_work() and not self.is_busy:
             self._task = asyncio.create_task(self._work())
+        wait = self._room.opener_seen_at + PATIENCE - time.monotonic()
+        if wait > 0 and self._room.guests and not self._room.has_opener and not self._reminder:
+            self._reminder = asyncio.create_task(self._remind(wait))
+
+    async def _remind(self, wait: float) -> None:
+        """The players are to hear when they may act for the opener."""
+        await asyncio.sleep(wait)
+        self._reminder = None
+        if self._room.guests:
+            await self._room.refresh()
 
     def _has_work(self) -> bool:
         return bool(self._room.guests) and (self._room.phase == "stirring" or bool(self._bot()))
@@ -86,7 +116,8 @@ class Attendant:
 
         def play() -> None:
             room.notice = ""
-            if self._bot() == task:  # or else its person is back, or the game is given up
+            # Its person may be back by now, or the game given up.
+            if self._bot() == task and not isinstance(key, _UnwantedError):
                 with room.guarding():
                     if isinstance(key, Exception):
                         raise RuleError(f"The bot {bot} fails: {key}")
@@ -115,12 +146,11 @@ class Attendant:
         if name not in self._minds or self._minds[name].log is not table.log:
             bot, seating = (
                 seats.bot_named(table.game, name),
-                Seating(Progress(), Compiler(Progress())),
+                Seating(_Interest(self._room), Compiler(Progress())),
             )
             must_train = bot.is_learned and not seating.school.is_shelved(table.game, bot)
-            # One training at a time, which leaves a core for the tables.
             with self._room.house.training if must_train else nullcontext():
-                threads = max(1, cores() - 1)
+                threads = max(1, (cores() - 1) // MOST_TRAININGS)  # which leaves the tables a share
                 self._minds[name] = Mind.of(
                     table.game, table.log, bot, table.bots_seed, seating, threads
                 )

@@ -47,11 +47,11 @@ def game_of(base: Game, record: TableRecord) -> Game:
     return game
 
 
-def again(record: TableRecord, opener: str) -> TableRecord:
-    """The same people and rules with new dice, and the next player to start."""
+def again(record: TableRecord, room: str) -> TableRecord:
+    """The same people and options with new dice, and the next player to start."""
     chairs = [Chair(bot=each.bot, name=each.name, holder=each.holder) for each in record.chairs]
-    fresh = {"seed": seeds.new().hex(), "opener": opener, "is_locked": False, "rematch": None}
-    return record.model_copy(update=fresh | {"chairs": chairs[1:] + chairs[:1]}, deep=True)
+    kept = record.model_dump(include={"game", "title", "options", "opener", "draws_first"})
+    return TableRecord(**kept, seed=seeds.new().hex(), chairs=chairs[1:] + chairs[:1], follows=room)
 
 
 def place_of(record: TableRecord, holder: str) -> int | None:

@@ -33,27 +33,37 @@ class Menu:
         self._built_in = {name: cls() for name, cls in catalog.built_in_games().items()}
 
     def games(self) -> dict[str, Game]:
-        """Files are read again if they have changed. One that is broken is served as it was."""
-        with self._lock:
-            for name in self._own:
-                try:
-                    self._own[name] = _games_in(name)
-                except DicewrightError as error:
-                    if self._complaints.get(name) != str(error):
-                        self._complaints[name] = str(error)
-                        self._tell(f"{name} is served as it was, because: {error}")
-            own = {key: game for games in self._own.values() for key, game in games.items()}
+        """Files are read again if they have changed, unless another thread is at that already."""
+        if self._lock.acquire(blocking=False):
+            try:
+                for name in self._own:
+                    self._read_again(name)
+            finally:
+                self._lock.release()
+        own = {key: game for games in self._own.values() for key, game in games.items()}
         return own | self._built_in
+
+    def _read_again(self, name: str) -> None:
+        """A file that is broken is served as it was."""
+        try:
+            self._own[name] = _games_in(name)
+            self._complaints.pop(name, None)
+        except DicewrightError as error:
+            if self._complaints.get(name) != str(error):
+                self._complaints[name] = str(error)
+                self._tell(f"{name} is served as it was, because: {error}")
 
     def game(self, key: str) -> Game:
         """With its options as the command line left them."""
-        if (game := self.games().get(key)) is None:
+        if (game := self._built_in.get(key) or self.games().get(key)) is None:
             raise InputError(f"This server does not offer the game {key[:100]}.")
         return game
 
     def forms(self) -> list[dict[str, Any]]:
         """All that the page needs to ask for a table."""
-        return [_form(key, game) for key, game in self.games().items()]
+        games = self.games()
+        broken = {key for name in list(self._complaints) for key in self._own[name]}
+        return [_form(key, game) | {"is_outdated": key in broken} for key, game in games.items()]
 
 
 def _games_in(name: str) -> dict[str, Game]:

@@ -57,7 +57,7 @@ class Reseat(_Message):
 
     type: Literal["reseat"]
     seat: Seat
-    bot: Short | None = None
+    bot: Annotated[str, Field(min_length=1, max_length=100)] | None = None
 
 
 class Move(_Message):
@@ -110,3 +110,15 @@ def read(reader: TypeAdapter[T], text: str | bytes) -> T:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))[:100] or "it"
         raise InputError(f"That message is malformed ({place}: {first['msg'][:200]}).") from None
+
+
+def id_of(text: str | bytes) -> int | None:
+    """That of a message that may be malformed in other ways."""
+    try:
+        return _Numbered.model_validate_json(text).id
+    except pydantic.ValidationError:
+        return None
+
+
+class _Numbered(_Message):
+    model_config = ConfigDict(extra="ignore")

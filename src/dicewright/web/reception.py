@@ -14,6 +14,7 @@ from dicewright.web.limits import Allowance
 from dicewright.web.messages import MESSAGE, StaleError
 from dicewright.web.records import RECORD, TableRecord
 from dicewright.web.rooms import Guest, House, Room, encoded, in_thread
+from dicewright.web.store import StoreError
 from dicewright.web.table_rooms import TableRoom
 
 REFUSED, BUSY = 4004, 1013  # as a socket is closed. A page does not try again after the first.
@@ -88,8 +89,10 @@ class Reception:
         hello = messages.read(MESSAGE, await asyncio.wait_for(_next(socket), _HELLO_WAIT))
         if not isinstance(hello, messages.Hello):
             raise InputError("The first message must be hello.")
-        is_known = hello.token is not None and room.knows(records.holder_of(hello.token))
-        token = hello.token if hello.token and is_known else records.new_token()
+        # One that has no place here yet is kept too: another tab may be about to join with it.
+        offered = hello.token or ""
+        is_good = records.is_token(offered) or room.knows(records.holder_of(offered))
+        token = offered if is_good else records.new_token()
         guest = Guest(records.holder_of(token))
         guest.send(encoded({"type": "welcome", "token": token, **link}))
         sender = asyncio.create_task(_send_on(guest, socket))
@@ -105,19 +108,18 @@ class Reception:
 
 
 async def _reply(room: Room[Any], guest: Guest, text: str | bytes, allowance: Allowance) -> str:
-    number = None
     try:
-        if not (is_allowed := allowance.take()):
+        if not allowance.take():
             await asyncio.sleep(1 / limits.MESSAGES[0])  # so that refusing a flood is no work
-        message = messages.read(MESSAGE, text)
-        number = message.id
-        if not is_allowed:
             raise InputError("That is too many messages. Slow down.")
+        message = messages.read(MESSAGE, text)
         if message.type != "ping":
             await room.change(lambda: room.obey(guest, message))
     except InputError as error:
-        return _refusal(error, number)
-    return encoded({"type": "ack", "id": number})
+        if isinstance(error, StoreError):  # a part may have been stored, so show how things stand
+            await room.refresh()
+        return _refusal(error, messages.id_of(text))
+    return encoded({"type": "ack", "id": message.id})
 
 
 def _refusal(error: InputError, number: int | None) -> str:

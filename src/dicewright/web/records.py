@@ -1,7 +1,9 @@
 """What is stored of a room, beside a table's log. Tokens are stored only as their hashes."""
 
 import hashlib
+import re
 import secrets
+import time
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
@@ -33,6 +35,8 @@ class TableRecord(BaseModel):
     draws_first: bool
     is_locked: bool = False
     rematch: str | None = None
+    follows: str | None = None  # the table whose rematch this is
+    opened_at: float = Field(default_factory=time.time)
 
 
 class Telling(BaseModel):
@@ -52,6 +56,7 @@ class BagRecord(BaseModel):
     names: dict[str, str] = {}
     rolls: list[Telling] = []
     told: int = 0
+    opened_at: float = Field(default_factory=time.time)
 
 
 RECORD: TypeAdapter[TableRecord | BagRecord] = TypeAdapter(
@@ -67,6 +72,11 @@ def new_room_id() -> str:
 def new_token() -> str:
     """What a browser shows to have its seat back."""
     return secrets.token_urlsafe(24)
+
+
+def is_token(text: str) -> bool:
+    """Whether it looks like one from `new_token`."""
+    return re.fullmatch(r"[A-Za-z0-9_-]{32}", text) is not None
 
 
 def holder_of(token: str) -> str:

@@ -6,7 +6,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -15,10 +15,10 @@ from pydantic_core import PydanticSerializationError, to_json
 
 from dicewright.errors import InputError
 from dicewright.web import records
-from dicewright.web.limits import MOST_OPEN_ROOMS, MOST_ROOMS, MOST_UNSENT
+from dicewright.web.limits import MOST_OPEN_ROOMS, MOST_ROOMS, MOST_TRAININGS, MOST_UNSENT
 from dicewright.web.menu import Menu
 from dicewright.web.messages import Message
-from dicewright.web.store import Store
+from dicewright.web.store import Store, StoreError
 
 T = TypeVar("T")
 R = TypeVar("R", bound=BaseModel)
@@ -35,7 +35,9 @@ class House:
     menu: Menu
     pace: float
     tell: Callable[[str], None]
-    training: threading.Lock = field(default_factory=threading.Lock)
+    training: threading.Semaphore = field(
+        default_factory=lambda: threading.Semaphore(MOST_TRAININGS)
+    )
 
     def add(self, record: BaseModel) -> str:
         """Store a new room, and give its name."""
@@ -70,9 +72,9 @@ def encoded(message: dict[str, Any]) -> str:
         return json.dumps(message)
 
 
-async def in_thread(job: Callable[[], T]) -> T:
+def in_thread(job: Callable[[], T]) -> asyncio.Future[T]:
     """Away from the event loop."""
-    return await asyncio.get_running_loop().run_in_executor(_THREADS, job)
+    return asyncio.get_running_loop().run_in_executor(_THREADS, job)
 
 
 class Room(ABC, Generic[R]):
@@ -95,6 +97,11 @@ class Room(ABC, Generic[R]):
             for guest, text in await in_thread(act_and_look):
                 guest.send(text)
         self.changed()
+
+    async def refresh(self) -> None:
+        """Show everyone how things stand, if the store allows."""
+        with suppress(StoreError):
+            await self.change(lambda: None)
 
     @contextmanager
     def editing(self) -> Iterator[R]:

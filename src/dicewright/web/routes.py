@@ -12,6 +12,7 @@ from fastapi.responses import FileResponse, JSONResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import HTTPConnection
 
+import dicewright
 from dicewright.dice.kinds import KINDS
 from dicewright.errors import InputError
 from dicewright.table import log_files
@@ -114,6 +115,7 @@ def application(house: House, address: Address) -> FastAPI:
             await socket.close()
             return
         link = {"link": link_to(room, socket), "is_local": not address.shared, "dice": _KINDS}
+        link["version"] = dicewright.__version__
         await reception.attend(socket, room, link)
 
     app.mount("/page", StaticFiles(directory=_PAGE))

@@ -8,19 +8,27 @@ from typing import Any, Literal
 
 from dicewright.errors import DicewrightError, InputError, RuleError
 from dicewright.rules.game import Game
-from dicewright.table import headers, log_files, tables
+from dicewright.table import headers, log_files, tables, verifying
 from dicewright.table.logs import Log, LogError
 from dicewright.table.tables import Table
 from dicewright.web import lobbies, menu, messages
 from dicewright.web.attendants import Attendant
-from dicewright.web.limits import MOST_LINES
+from dicewright.web.limits import MOST_LINES, PATIENCE
 from dicewright.web.messages import Message, StaleError
 from dicewright.web.records import TableRecord
 from dicewright.web.rooms import Guest, House, Room
 from dicewright.web.store import StoreError
-from dicewright.web.table_states import PATIENCE, Messenger
+from dicewright.web.table_states import Messenger
 
 Phase = Literal["lobby", "stirring", "playing", "stopped", "over"]
+
+_FAILED = (
+    "The game's rules have failed, and the server's terminal says where. Once they are mended, "
+    "whoever opened the table can reload to play on."
+)
+_CHANGED = (
+    "The game's file has changed, and no longer fits this game. Put it back to see the table."
+)
 
 
 class TableRoom(Room[TableRecord]):
@@ -33,7 +41,7 @@ class TableRoom(Room[TableRecord]):
         self.table: Table | None = None
         self.trouble = ""  # why it has stopped, in words that give nothing away
         self.notice = ""
-        self.asked_at = time.monotonic()
+        self.asked_at = self.opener_seen_at = time.monotonic()
         self._is_loaded = False
         self._messenger, self._attendant = Messenger(self), Attendant(self)
 
@@ -62,10 +70,26 @@ class TableRoom(Room[TableRecord]):
 
     def enter(self, guest: Guest) -> None:
         """A table that has stopped is tried again, since its rules may have been mended."""
-        if self.phase == "stopped" and guest.holder == self.record.opener:
+        if self.trouble and self.is_led_by(guest.holder):
             self._is_loaded = False
             self.prepare()
         super().enter(guest)
+
+    def leave(self, guest: Guest) -> None:
+        if guest.holder == self.record.opener:
+            self.opener_seen_at = time.monotonic()
+        super().leave(guest)
+
+    @property
+    def has_opener(self) -> bool:
+        """Whether whoever opened it is here."""
+        return any(guest.holder == self.record.opener for guest in self.guests)
+
+    def is_led_by(self, holder: str) -> bool:
+        """By its opener; or in their absence by any player, so that a dead phone strands nobody."""
+        if holder == self.record.opener or self.has_opener:
+            return holder == self.record.opener
+        return self.knows(holder) and time.monotonic() - self.opener_seen_at >= PATIENCE
 
     def knows(self, holder: str) -> bool:
         return holder == self.record.opener or lobbies.place_of(self.record, holder) is not None
@@ -89,9 +113,21 @@ class TableRoom(Room[TableRecord]):
                 self.stop(error, "The server no longer offers this game with these options.")
                 return
             if self.log is not None:
-                self._take_up(self.game, self.log)
-                if change := headers.change_of_rules(self.log, self.game):
-                    self.house.tell(f"Table {self.name}: {change} The log still fits it.")
+                self._resume(self.game, self.log)
+
+    def _resume(self, game: Game, log: Log) -> None:
+        change = headers.change_of_rules(log, game)
+        try:
+            self._take_up(game, log)
+            assert self.table is not None
+            verifying.check_result(log, self.table.story)
+        except (RuleError, LogError) as error:
+            if not change:
+                raise
+            self.stop(InputError(f"{change} {error}"), _CHANGED)
+        else:
+            if change:
+                self.house.tell(f"Table {self.name}: {change} The log still fits it.")
 
     @contextmanager
     def guarding(self) -> Iterator[None]:
@@ -102,7 +138,7 @@ class TableRoom(Room[TableRecord]):
             self._is_loaded = False
             raise
         except (RuleError, LogError) as error:
-            self.stop(error, "The game's rules have failed. The server's terminal says where.")
+            self.stop(error, _FAILED)
 
     def stop(self, error: DicewrightError, trouble: str) -> None:
         """Until its opener comes in again."""
@@ -124,6 +160,7 @@ class TableRoom(Room[TableRecord]):
                     self._hand_over(guest.holder, message)
                 case "abandon", "playing" | "stopped" if self.log is not None:
                     self._require_opener(guest.holder)
+                    self.notice = ""
                     self._abandon()
                 case "rematch", "over":
                     self._rematch(guest.holder)
@@ -182,6 +219,10 @@ class TableRoom(Room[TableRecord]):
         assert self.table is not None
         self.table.roll() if key is None else self.table.move(key)
         self.asked_at = time.monotonic()
+        self._keep_within_limit()
+
+    def _keep_within_limit(self) -> None:
+        assert self.table is not None
         if len(self.table.log.entries) >= MOST_LINES and self.table.question:
             self.notice = f"A table's log may have {MOST_LINES:,} lines."
             self._abandon()
@@ -201,6 +242,7 @@ class TableRoom(Room[TableRecord]):
         if message.bot != table.log.seated[seat].bot:
             table.hand_over(seat, message.bot and menu.require_bot(table.game, message.bot))
             self.asked_at = time.monotonic() if is_to_play else self.asked_at
+            self._keep_within_limit()
 
     def _abandon(self) -> None:
         """This needs no rules, and goes by what was stored, whatever has failed."""
@@ -214,7 +256,7 @@ class TableRoom(Room[TableRecord]):
         if not self.knows(holder):
             raise InputError("Only the players can ask for a rematch.")
         if self.record.rematch is None:
-            name = self.house.add(lobbies.again(self.record, holder))
+            name = self.house.add(lobbies.again(self.record, self.name))
             with self.editing() as record:
                 record.rematch = name
 
@@ -224,5 +266,5 @@ class TableRoom(Room[TableRecord]):
         return seat
 
     def _require_opener(self, holder: str) -> None:
-        if holder != self.record.opener:
+        if not self.is_led_by(holder):
             raise InputError("Only whoever opened the table can do that.")

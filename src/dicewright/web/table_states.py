@@ -9,13 +9,12 @@ from dicewright.table import standings, views
 from dicewright.table.fair_dice import commitment
 from dicewright.table.stories import Story
 from dicewright.web import menu
+from dicewright.web.limits import PATIENCE
 from dicewright.web.records import Chair
 from dicewright.web.rooms import Guest
 
 if TYPE_CHECKING:
     from dicewright.web.table_rooms import TableRoom
-
-PATIENCE = 30  # seconds, after which a player who does not move counts as absent
 
 
 class Messenger:
@@ -41,7 +40,7 @@ class Messenger:
         common = self._common()
         for guest in room.guests:
             seat = room.seat_of(guest.holder)
-            state = common | {"you": seat, "is_opener": guest.holder == room.record.opener}
+            state = common | {"you": seat, "is_opener": room.is_led_by(guest.holder)}
             if room.table:
                 state["game"], guest.told = seen[seat, guest.told], len(room.table.story.events)
             if not guest.is_greeted:
@@ -56,6 +55,8 @@ class Messenger:
             "title": record.title,
             "commitment": commitment(bytes.fromhex(record.seed)),
             "draws_first": record.draws_first,
+            "follows": record.follows,
+            "file": record.game.rpartition(":")[0],
         }
 
     def _common(self) -> dict[str, Any]:
@@ -66,15 +67,16 @@ class Messenger:
             {"name": each.name, "bot": bot, "is_person": each.bot is None, "is_here": seat in here}
             for seat, (each, bot) in enumerate(zip(chairs, bots, strict=True))
         ]
-        state = {"type": "state", "phase": room.phase, "seats": seats}
-        state |= {"notice": room.trouble or room.notice}
+        state: dict[str, Any] = {"type": "state", "phase": room.phase, "seats": seats}
+        state |= {"notice": room.trouble or room.notice, "has_begun": log is not None}
         if room.phase in ("lobby", "stirring"):
             return state | {"pledges": [each.pledge for each in chairs]}
-        if room.phase != "over" or log is None:
+        if log is None or log.end is None:
             return state | {"absent_in": max(0, PATIENCE + room.asked_at - time.monotonic())}
         if self._standings is None and room.table:
             self._standings = standings.of(room.table.game, log)
-        ending = {"last_hash": log.last_hash, "standings": self._standings or []}
+        ending: dict[str, Any] = {"last_hash": log.last_hash, "standings": self._standings or []}
+        ending |= {"result": log.end.result, "winner": log.end.winner}
         return state | ending | {"rematch": room.record.rematch}
 
 
@@ -87,7 +89,7 @@ def _game(story: Story, seat: int | None, told: int) -> dict[str, Any]:
         "events": list(map(vars, view.events)),
         "offers": [(each.key, each.name, each.kind, each.parts) for each in view.offers],
         "fields": {each.kind: each.fields for each in view.offers if each.kind},
-        **{name: getattr(view, name) for name in ("turns", "to_play", "ask", "result", "winner")},
+        **{name: getattr(view, name) for name in ("turns", "to_play", "ask")},
     }
 
 

@@ -4,7 +4,10 @@ import { button, counted, el, nameTag, popUp, region } from "./dom.js";
 import { note, notesOn } from "./notes.js";
 import { picker } from "./picker.js";
 
+const DOUBLE_TAP_MILLISECONDS = 450;
+
 export class Actions {
+  #movedAt = -Infinity;
   #timer;
   #wantsRematch = false;
 
@@ -13,6 +16,9 @@ export class Actions {
     this.main = region(el("div"));
     this.extra = region(el("div", { class: "extra" }));
     this.node = el("section", { class: "actions", tabindex: -1, "aria-label": "Your move" }, this.main.node, this.extra.node);
+    // The second half of a double tap would land on whatever button has taken the first one's place.
+    const steady = (event) => event.detail && performance.now() - this.#movedAt < DOUBLE_TAP_MILLISECONDS && event.stopPropagation();
+    this.node.addEventListener("click", steady, { capture: true });
   }
 
   /** Returns whether the viewer is to play. */
@@ -27,6 +33,7 @@ export class Actions {
     });
     // Not on a button: a key pressed for the last move must not make the next.
     if (isNew && wasFocused) this.node.focus({ preventScroll: true });
+    if (isNew && isAsked) this.node.scrollIntoView({ block: "nearest" });
     this.node.classList.toggle("asked", isAsked);
     this.showExtras(state, state.absent_in === 0);
     clearTimeout(this.#timer);
@@ -38,6 +45,7 @@ export class Actions {
   question(game, sides) {
     const play = async (key) => {
       choices.disabled = true;
+      this.#movedAt = performance.now();
       if (!(await this.line.ask("move", { moment: game.moment, key }))) choices.disabled = false;
     };
     const roll = el("div", { class: "moves" }, button("Roll", () => play(null), { class: "primary" }));
@@ -46,10 +54,9 @@ export class Actions {
     return choices;
   }
 
-  afterwards({ game, seats, you, rematch, is_opener: isOpener }) {
-    const winner = game?.winner ?? null;
+  afterwards({ game, seats, you, result, winner, rematch, is_opener: isOpener }) {
     const words = winner === null
-      ? game?.result === "drawn" ? "Nobody wins" : "The game was abandoned"
+      ? result === "drawn" ? "Nobody wins" : "The game was abandoned"
       : winner === you ? "You win" : [nameTag(seats[winner].name, winner), " wins"];
     const again = async () => {
       this.#wantsRematch = true;
@@ -64,7 +71,7 @@ export class Actions {
 
   goTo(room) {
     this.#wantsRematch = false;
-    note(room, { token: notesOn(room).token ?? notesOn(this.line.room).token });
+    note(room, { token: notesOn(this.line.room).token });
     location.assign(`/r/${room}`);
   }
 
@@ -75,11 +82,11 @@ export class Actions {
     const absent = isPlaying && state.is_opener ? seats.flatMap((seat, at) => (isAbsent(seat, at) ? [at] : [])) : [];
     const isStoodIn = isPlaying && you !== null && seats[you].bot !== null;
     const reseat = (words, seat, bot) => button(words, () => this.line.ask("reseat", { seat, bot }), { class: "small" });
-    this.extra([absent, isStoodIn, state.notice, state.phase], () => [
+    this.extra([absent, isStoodIn, state.notice, state.phase, state.is_opener], () => [
       state.notice !== "" && el("p", { role: "status" }, state.notice),
       isStoodIn && reseat("A bot is playing for you. Take your seat back", you, null),
       absent.map((at) => reseat(`Let a bot play for ${seats[at].name}`, at, this.about.bots[0])),
-      state.phase === "stopped" && state.is_opener && abandoning(this.line),
+      state.phase === "stopped" && state.is_opener && state.has_begun && abandoning(this.line),
     ]);
   }
 }

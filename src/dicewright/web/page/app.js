@@ -17,6 +17,7 @@ function enter(room) {
   let page, invitation;
   const line = new Line(room, {
     welcome(message) {
+      if (invitation && invitation.version !== message.version) location.reload();
       invitation = message;
       useKinds(message.dice);
       page?.reconnected();

@@ -73,7 +73,7 @@ export class BagPage {
       el("details", {},
         el("summary", {}, "Settle something"),
         form({ class: "row" }, () => roll({ choices: choices.map((each) => each.value) }), choices, el("button", {}, "Settle")),
-        button("Roll off for who goes first", () => this.line.ask("roll_off"), { class: "wide" })),
+        button("Roll off with the d6, for who goes first", () => this.line.ask("roll_off"), { class: "wide" })),
     ];
   }
 }

@@ -1,6 +1,6 @@
 // Build the page from nodes alone, so that a name can never become markup.
 
-const SEAT_COLOURS = ["#7cc8f5", "#f5b83d", "#4fd6a8", "#eba3cd", "#ff9d62", "#f0e96b"];
+const SEAT_COLOURS = ["#7cc8f5", "#f5b83d", "#4fd6a8", "#eba3cd", "#ff9d62", "#f0e96b", "#b9b2ff", "#a5e26f", "#ffffff", "#ff9a9a"];
 const TOAST_MILLISECONDS = 6000;
 
 function fill(node, attributes, children) {
@@ -93,7 +93,7 @@ export function entitle(title, isUrgent = false) {
 
 export const seatColour = (seat) => SEAT_COLOURS[seat % SEAT_COLOURS.length];
 
-export const nameTag = (name, seat) => el("bdi", { class: "name", "--seat": seatColour(seat) }, name);
+export const nameTag = (name, seat) => el("bdi", { class: "name", title: name, "--seat": seatColour(seat) }, name);
 
 export const inWords = (name) => name.replace(/[-_]/g, " ").replace(/^./, (first) => first.toUpperCase());
 

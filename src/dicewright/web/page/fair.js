@@ -23,7 +23,7 @@ export function die(seed, entropy, counter, sides) {
 /** Keep the commitment as it was first shown. Only then draw entropy: pledge it, and later show it. */
 export function takePart(line, about, state) {
   let notes = notesOn(line.room);
-  if (!notes.commitment) notes = note(line.room, { commitment: about.commitment, options: about.options });
+  if (!notes.commitment) notes = note(line.room, { commitment: about.commitment, options: about.options, drawsFirst: about.draws_first });
   if (state.you === null || !state.pledges) return;
   if (!notes.entropy) notes = note(line.room, { entropy: toHex(crypto.getRandomValues(new Uint8Array(32))) });
   const isPledged = state.pledges[state.you] === hashOf(notes.entropy);
@@ -69,11 +69,14 @@ export function checkLog(text, notes, lastHash, seat) {
     "The seed is not the one that was committed to.",
   );
   insist(
-    notes.options.every(({ name, value }) => String(header.options[name]) === value),
+    header.draws_first === notes.drawsFirst && notes.options.every(({ name, value }) => String(header.options[name]) === value),
     "The rules in the log are not those that were shown.",
   );
   const entropy = lines.filter((each) => each.type === "entropy").map((each) => [each.player, each.text]);
   if (notes.pledges) {
+    const players = notes.pledges.length;
+    const first = header.draws_first ? lines.find((each) => each.type === "roll").rolled[0] - 1 : 0;
+    insist(header.players.length === players && (first + seat) % players === notes.player, "The seats are not those that were shown.");
     insist(entropy.every(([player, text]) => hashOf(text) === notes.pledges[player]), "Someone's entropy is not what was pledged.");
   }
   const dice = checkRolls(lines, seed, entropy);

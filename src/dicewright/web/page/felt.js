@@ -34,7 +34,7 @@ export class Felt {
       const draw = this.seats[at];
       draw.node.classList.toggle("to-play", game.to_play === at);
       draw.node.classList.toggle("out", !place.is_in);
-      draw.node.classList.toggle("winner", game.winner === at);
+      draw.node.classList.toggle("winner", state.winner === at);
       draw.head ??= region(el("div", { class: "head" }));
       draw.pieces ??= region(el("div", { class: "pieces" }));
       draw(null, () => [draw.head.node, draw.pieces.node]);
@@ -51,7 +51,7 @@ export class Felt {
   }
 
   status(state, seat, at) {
-    if (state.game.winner === at) return "wins";
+    if (state.winner === at) return "wins";
     if (!state.game.places[at].is_in) return "out";
     if (seat.bot) return seat.is_person ? "a bot stands in" : botWords(seat.bot, this.about);
     return at === state.you ? "you" : seat.is_here ? "" : "away";

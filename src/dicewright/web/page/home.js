@@ -14,12 +14,13 @@ export async function showHome() {
   const settings = el("div", { class: "settings" });
   let setup;
   const pick = (game) => put(settings, (setup = new Setup(game)).node);
+  const showSettings = () => setTimeout(() => settings.scrollIntoView({ block: "nearest" }));
   const first = menu.games.find((each) => each.is_own) ?? menu.games.find((each) => each.presets.length) ?? menu.games[0];
   const card = (game) =>
     el("label", { class: "game" },
-      el("input", { type: "radio", name: "game", value: game.key, checked: game === first, onchange: () => pick(game) }),
+      el("input", { type: "radio", name: "game", value: game.key, checked: game === first, onchange: () => pick(game), onpointerup: showSettings }),
       el("b", {}, game.title, game.is_own && el("em", {}, "yours")),
-      el("span", {}, game.summary));
+      el("span", {}, game.is_outdated ? "Its file has an error, which the server's terminal shows. This is the last version that worked." : game.summary));
   pick(first);
   put(byId("title"), el("span", { class: "unseen" }, "Open a table"));
   put(byId("main"),

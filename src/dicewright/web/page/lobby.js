@@ -20,8 +20,9 @@ export class Lobby {
     const free = state.seats.filter((each) => each.name === null).length;
     const mayJoin = state.you === null && free > 0;
     this.door(mayJoin, () => mayJoin && joining(this.line, "Take a seat"));
-    this.seats([state.seats, state.you, state.phase], () => state.seats.map((seat, at) => this.chair(state, seat, at)));
-    this.start([free, state.phase, state.you], () => this.next(state, free));
+    this.seats([state.seats, state.you, state.phase, state.is_opener], () => state.seats.map((seat, at) => this.chair(state, seat, at)));
+    const isPledging = state.seats.some((each, at) => each.is_here && !state.pledges[at]);
+    this.start([free, isPledging, state.phase, state.you, state.is_opener], () => this.next(state, free, isPledging));
   }
 
   chair(state, seat, at) {
@@ -37,15 +38,15 @@ export class Lobby {
     return el("li", {}, el("span", {}, who), action);
   }
 
-  next(state, free) {
+  next(state, free, isPledging) {
     if (state.phase === "stirring") return el("p", {}, "Every browser is stirring the dice…");
     if (!state.is_opener) {
       const watching = state.you === null && !free ? "Every seat is taken, but you can watch. " : "";
-      return el("p", { class: "faint" }, `${watching}The game begins when whoever opened the table starts it.`);
+      return el("p", { class: "faint" }, `${watching}The game begins when whoever opened the table starts it. If they stay away, any player can.`);
     }
-    const start = button("Start the game", () => this.line.ask("start"), { class: "primary wide", disabled: free > 0 });
+    const start = button("Start the game", () => this.line.ask("start"), { class: "primary wide", disabled: free > 0 || isPledging });
     return [start, free > 0 && el("p", { class: "faint" }, "Wait for your friends, or give their seats to bots.")];
   }
 }
 
-export const botWords = (bot, about) => (about.bots.length > 1 ? `${bot} bot` : "bot");
+export const botWords = (bot, about) => (about.bots.length > 1 ? `(${bot})` : "bot");

@@ -29,9 +29,18 @@ export class TablePage {
 
   show(state) {
     if (state.about) this.introduce(state.about);
+    if (state.you === null) this.bringSeatAlong();
     takePart(this.line, this.about, state);
     if (state.pledges) this.showLobby(state);
     else this.showGame(state);
+  }
+
+  /** A rematch keeps its players' seats, also for one who comes by its link. */
+  bringSeatAlong() {
+    const { token } = notesOn(this.about.follows);
+    if (!this.about.follows || !token || token === notesOn(this.line.room).token) return;
+    note(this.line.room, { token });
+    location.reload();
   }
 
   introduce(about) {
@@ -65,7 +74,7 @@ export class TablePage {
       this.#known = events.length;
     }
     const isAsked = this.actions.show(state, events.findLast((each) => each.sides)?.sides ?? 6);
-    this.afterwards(state.phase === "over", () => state.phase === "over" && ending(this.line.room, state));
+    this.afterwards(state.phase === "over", () => state.phase === "over" && ending(this.line.room, this.about, state));
     const mayAbandon = state.is_opener && state.phase === "playing";
     this.opener(mayAbandon, () => mayAbandon && abandoning(this.line));
     entitle(this.about.title, isAsked);
