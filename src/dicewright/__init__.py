@@ -48,7 +48,8 @@ if TYPE_CHECKING:
     from dicewright.checking.checks import CheckReport, check
     from dicewright.checking.findings import Finding
     from dicewright.dice.bag import Bag
-    from dicewright.dice.chances import Odds, odds
+    from dicewright.dice.chances import odds
+    from dicewright.dice.distributions import Odds
     from dicewright.dice.rolling import Roll, roll
     from dicewright.figures import Figure
     from dicewright.progress import Progress
@@ -147,7 +148,8 @@ _LOADED_ON_USE = {
     "checking.checks": ("CheckReport", "check"),
     "checking.findings": ("Finding",),
     "dice.bag": ("Bag",),
-    "dice.chances": ("Odds", "odds"),
+    "dice.chances": ("odds",),
+    "dice.distributions": ("Odds",),
     "dice.rolling": ("Roll", "roll"),
     "table.simulated": ("log_game",),
     "table.verifying": ("Verification", "verify"),

@@ -14,11 +14,9 @@ import dicewright
 from dicewright import catalog, files, spelling, starter
 from dicewright.analysis import solutions, sweeps
 from dicewright.analysis.solutions import Solution
-from dicewright.checking import checks
 from dicewright.cli.terminal import FAILED, REFUSED, Terminal
 from dicewright.description import describe_game
 from dicewright.errors import InputError
-from dicewright.report import checks as check_report
 from dicewright.report import games as game_report
 from dicewright.report import outputs
 from dicewright.report import terminal as result_report
@@ -60,7 +58,10 @@ def new(file: Path) -> None:
 
 
 def check(game: str, as_json: bool, **flags: Any) -> None:
-    """`check`."""
+    """`check`, which alone of these needs what a live table does."""
+    from dicewright.checking import checks
+    from dicewright.report import checks as check_report
+
     terminal = Terminal()
     with terminal.guarding():
         report = checks.check(game, progress=terminal, **flags)

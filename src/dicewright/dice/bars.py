@@ -4,7 +4,7 @@ import itertools
 import math
 from dataclasses import dataclass
 
-from dicewright.dice.chances import Odds
+from dicewright.dice.distributions import Odds
 
 _FEW = 100
 _RARE = 5e-5

@@ -5,25 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from dicewright import spelling
+from dicewright.dice.distributions import OVER, UNDER, Bet
 from dicewright.dice.notation import Expression
 from dicewright.dice.sizes import LARGEST
 from dicewright.dice.tallies import Tally
 from dicewright.errors import InputError
-from dicewright.figures import Figure
 
-OVER, UNDER = "over", "under"
 _PAYOUT = re.compile(r"[x×]?\s*(\d{1,15}(?:\.\d{1,18}|/0*[1-9]\d{0,14})?)\s*[x×]?", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Bet:
-    """`house_edge` is the share of the stake that is lost on average. It needs a `payout`."""
-
-    line: int
-    side: str
-    payout: float | None
-    chance: Figure
-    house_edge: Figure | None
 
 
 @dataclass(frozen=True)

@@ -5,57 +5,23 @@ import math
 import random
 import shlex
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from dicewright import figures, spelling
+from dicewright import spelling
 from dicewright.dice import exact, notation, rolling, sizes
-from dicewright.dice.bets import Bet, Wager
+from dicewright.dice.bets import Wager
+from dicewright.dice.distributions import Odds
 from dicewright.dice.notation import Expression
 from dicewright.dice.spreads import TooCostlyError
 from dicewright.dice.tallies import Exact, Sampled, Tally
 from dicewright.errors import InputError, UnsolvableError
-from dicewright.figures import Figure
 from dicewright.progress import Progress, checked
-from dicewright.results import Answer, Frozen
+from dicewright.results import Frozen
 
 MOST_SAMPLES = 10_000_000
 _QUICK_THROWS, _USUAL_SAMPLES = 5_000_000, 100_000
 _LONGEST_FRACTION = 3_000  # bits
-
-
-@dataclass(frozen=True)
-class Odds(Answer):
-    """Totals are keys, as strings. No chance is out by more than `error`, but for rounding.
-
-    That is certain if the odds are `exact`, and otherwise holds for each 95 times in 100.
-    """
-
-    expression: str
-    is_comparison: bool
-    exact: bool
-    samples: int | None
-    seed: int | None
-    error: float
-    mean: Figure
-    deviation: Figure
-    bet: Bet | None
-    notes: tuple[str, ...]
-    command: str = field(repr=False)
-    chances: Mapping[str, float] = field(repr=False)
-    at_least: Mapping[str, float] = field(repr=False)
-    at_most: Mapping[str, float] = field(repr=False)
-    fractions: Mapping[str, str] | None = field(repr=False)
-
-    partial = False
-
-    def figure(self, chance: float) -> Figure:
-        """One of this result's chances, or a sum of them, with its own interval or bound."""
-        if self.samples:
-            return figures.share(round(chance * self.samples), self.samples)
-        return figures.bounded(chance, self.error + math.ulp(chance), 1.0)
 
 
 def odds(

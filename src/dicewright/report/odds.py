@@ -7,8 +7,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
 from dicewright.dice.bars import Bar, bars
-from dicewright.dice.bets import OVER
-from dicewright.dice.chances import Odds
+from dicewright.dice.distributions import OVER, Odds
 from dicewright.figures import Figure
 from dicewright.report.tables import Table
 from dicewright.report.text import COLOURS, bound, count, estimate, safe, short_fraction

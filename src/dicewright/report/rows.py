@@ -18,7 +18,7 @@ from dicewright.analysis.solutions import Solution
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tournaments import Tournament
 from dicewright.analysis.tuning import Candidate, Tuning
-from dicewright.dice.chances import Odds
+from dicewright.dice.distributions import Odds
 from dicewright.errors import MissingExtraError
 from dicewright.figures import Figure, bounded, exactly
 from dicewright.report.summary import runs_of

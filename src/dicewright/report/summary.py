@@ -13,7 +13,7 @@ from dicewright.analysis.sweeps import Sweep
 from dicewright.analysis.tournaments import Tournament
 from dicewright.analysis.training import Training
 from dicewright.analysis.tuning import Tuning
-from dicewright.dice.chances import Odds
+from dicewright.dice.distributions import Odds
 from dicewright.report import bot_tables, exact_tables, odds, tables
 from dicewright.report.tables import Table
 from dicewright.report.text import count, listed

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.lengths import length_bars
-from dicewright.dice.chances import Odds
+from dicewright.dice.distributions import Odds
 from dicewright.report import tables
 from dicewright.report.histogram import Histogram
 from dicewright.report.odds import OddsBars

@@ -16,7 +16,7 @@ from dicewright.analysis.solutions import Solution
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tournaments import Tournament
 from dicewright.analysis.tuning import Tuning
-from dicewright.dice.chances import Odds
+from dicewright.dice.distributions import Odds
 from dicewright.errors import InputError
 from dicewright.report.charts import bots, exact, feedback, odds, outcomes, parts, rules
 from dicewright.report.charts.parts import Plot

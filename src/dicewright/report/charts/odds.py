@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import altair as alt
 
 from dicewright.dice.bars import bars
-from dicewright.dice.bets import OVER
-from dicewright.dice.chances import Odds
+from dicewright.dice.distributions import OVER, Odds
 from dicewright.report.charts import parts
 from dicewright.report.charts.parts import Plot
 from dicewright.report.text import COLOURS
