@@ -177,7 +177,9 @@ def test_a_flood_is_slowed_down(server):
 def test_a_room_holds_only_so_many(server):
     (red,) = server.lobby("over-under", [None])
     waiting = [server.socket(red.room) for _ in range(limits.MOST_IN_A_ROOM)]
+    waiting[-1].send('{"type": "hello"}')
     assert "A room holds" in waiting[-1].recv(10)
+    assert Visitor(server, red.room, red.token).state["you"] == 0
 
 
 def test_other_sites_are_refused(server):

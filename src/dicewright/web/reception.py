@@ -45,8 +45,6 @@ class Reception:
         try:
             if self._connections > limits.MOST_CONNECTIONS:
                 raise InputError("The server is full. Try again soon.")
-            if self._callers[name] > limits.MOST_IN_A_ROOM:
-                raise InputError(f"A room holds {limits.MOST_IN_A_ROOM} browsers. Try again soon.")
             await self._host(socket, await self._room(name), link)
         except InputError as error:
             with suppress(WebSocketDisconnect, RuntimeError):
@@ -94,6 +92,10 @@ class Reception:
         is_good = records.is_token(offered) or room.knows(records.holder_of(offered))
         token = offered if is_good else records.new_token()
         guest = Guest(records.holder_of(token))
+        # Spectators must not be able to keep a player from their seat.
+        most = limits.MOST_IN_A_ROOM * (2 if room.knows(guest.holder) else 1)
+        if self._callers[room.name] > most:
+            raise InputError(f"A room holds {limits.MOST_IN_A_ROOM} browsers. Try again soon.")
         guest.send(encoded({"type": "welcome", "token": token, **link}))
         sender = asyncio.create_task(_send_on(guest, socket))
         try:
