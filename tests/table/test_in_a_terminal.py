@@ -33,6 +33,8 @@ class Terminal:
             dimensions=(400, 100),
             encoding="utf-8",
             timeout=120,
+            # A test run that was started in the background would pass on its deafness to Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.child.delaybeforesend = None
         self.frames = []  # the screen each time that it was about to be cleared
