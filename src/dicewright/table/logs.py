@@ -2,10 +2,12 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from dicewright.errors import InputError
 from dicewright.table.lines import End, Entropy, Handover, Header, Line, Player, Roll, hash_after
+
+T = TypeVar("T")
 
 Check = Literal["chain", "commitment", "dice", "moves", "result"]
 
@@ -63,8 +65,7 @@ class Log:
     @property
     def seated(self) -> list[Player]:
         """The players by seat, as things stand."""
-        players, first = self.header.players, self.first or 0
-        seated = players[first:] + players[:first]
+        seated = self.by_seat(self.header.players)
         for _, each in self.handovers:
             seated[each.seat] = Player(name=seated[each.seat].name, bot=each.bot)
         return seated
@@ -78,6 +79,11 @@ class Log:
     def has_begun(self) -> bool:
         """Whether it is too late to contribute."""
         return len(self.entries) > 1 + len(self.contributions)
+
+    def by_seat(self, by_player: list[T]) -> list[T]:
+        """Turn a list in the header's order so that whoever starts comes first."""
+        first = self.first or 0
+        return by_player[first:] + by_player[:first]
 
     def stand_in(self, seat: int, answer: int) -> str | None:
         """The bot, if any, that had been handed a seat when one of the answers was given."""

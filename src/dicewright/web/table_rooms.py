@@ -15,7 +15,7 @@ from dicewright.web import lobbies, menu, messages
 from dicewright.web.attendants import Attendant
 from dicewright.web.limits import MOST_LINES, PATIENCE
 from dicewright.web.messages import Message, StaleError
-from dicewright.web.records import TableRecord
+from dicewright.web.records import Chair, TableRecord
 from dicewright.web.rooms import Guest, House, Room
 from dicewright.web.store import StoreError
 from dicewright.web.table_states import Messenger
@@ -54,11 +54,13 @@ class TableRoom(Room[TableRecord]):
             return "stopped"
         return "playing" if self.log else "stirring" if self.record.is_locked else "lobby"
 
+    def chairs(self) -> list[Chair]:
+        """By seat."""
+        return self.log.by_seat(self.record.chairs) if self.log else self.record.chairs
+
     def seat_of(self, holder: str) -> int | None:
-        """A chair's place, counted from whoever was drawn to start."""
-        if (place := lobbies.place_of(self.record, holder)) is None:
-            return None
-        return (place - ((self.log and self.log.first) or 0)) % len(self.record.chairs)
+        """The seat that a token holds."""
+        return next((at for at, each in enumerate(self.chairs()) if each.holder == holder), None)
 
     def seats_here(self) -> set[int | None]:
         """Those of the guests."""
@@ -233,7 +235,7 @@ class TableRoom(Room[TableRecord]):
         is_own = seat == self.seat_of(holder)
         if not is_own:
             self._require_opener(holder)
-        if self._messenger.chairs()[seat].bot is not None:
+        if self.chairs()[seat].bot is not None:
             raise InputError("That seat has been a bot's from the start.")
         is_to_play = table.question is not None and table.question.seat == seat
         is_idle = is_to_play and time.monotonic() - self.asked_at >= PATIENCE

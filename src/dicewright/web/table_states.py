@@ -10,7 +10,6 @@ from dicewright.table.fair_dice import commitment
 from dicewright.table.stories import Story
 from dicewright.web import menu
 from dicewright.web.limits import PATIENCE
-from dicewright.web.records import Chair
 from dicewright.web.rooms import Guest
 
 if TYPE_CHECKING:
@@ -24,12 +23,6 @@ class Messenger:
         self._room = room
         self._standings: list[tuple[int, list[float]]] | None = None
         self._about: dict[str, Any] | None = None
-
-    def chairs(self) -> list[Chair]:
-        """By seat."""
-        chairs, log = self._room.record.chairs, self._room.log
-        first = (log and log.first) or 0
-        return chairs[first:] + chairs[:first]
 
     def states(self) -> Iterator[tuple[Guest, dict[str, Any]]]:
         """Looking may run the rules too, so all looking is done before anything is sent."""
@@ -61,7 +54,7 @@ class Messenger:
 
     def _common(self) -> dict[str, Any]:
         room, log, here = self._room, self._room.log, self._room.seats_here()
-        chairs = self.chairs()
+        chairs = room.chairs()
         bots = [each.bot for each in (log.seated if log else chairs)]
         seats = [
             {"name": each.name, "bot": bot, "is_person": each.bot is None, "is_here": seat in here}
