@@ -6,6 +6,7 @@ import tempfile
 
 import analysis
 import bots
+import cluster
 import serving
 import solving
 import speed
@@ -17,6 +18,7 @@ BENCHMARKS = {
     "solving": solving,
     "bots": bots,
     "serving": serving,
+    "cluster": cluster,
     "startup": startup,
 }
 

@@ -1,5 +1,6 @@
 """Helpers that several test files use."""
 
+import json
 import math
 from pathlib import Path
 
@@ -23,7 +24,11 @@ def assert_near(figure, wanted, own_error=0.0):
 
 def figures(result):
     """A result without what may differ between two runs of one seed."""
-    return {k: v for k, v in result.to_dict().items() if k not in ("seconds", "compiled")}
+    return json.loads(result.to_json(), object_hook=_repeatable)
+
+
+def _repeatable(keys):
+    return {name: value for name, value in keys.items() if name not in ("seconds", "compiled")}
 
 
 def line_marked(file, mark="# here"):

@@ -4,12 +4,14 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from dicewright.errors import (
+    ClusterError,
     DefinitionError,
     DicewrightError,
     HookWarning,
     InputError,
     InterpretedWarning,
     Location,
+    MissingExtraError,
     NotationError,
     PlayError,
     RoughPlayWarning,
@@ -66,6 +68,7 @@ __all__ = [
     "Bag",
     "CheckReport",
     "Chips",
+    "ClusterError",
     "Comparison",
     "Cup",
     "DefinitionError",
@@ -81,6 +84,7 @@ __all__ = [
     "InterpretedWarning",
     "Interrupted",
     "Location",
+    "MissingExtraError",
     "Moves",
     "NotationError",
     "Note",
@@ -163,8 +167,8 @@ _LOADED_ON_USE = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name == "games":
-            return importlib.import_module("dicewright.games")
+        if name in ("games", "pettingzoo"):
+            return importlib.import_module(f"dicewright.{name}")
         for module, names in _LOADED_ON_USE.items():
             if name in names:
                 return getattr(importlib.import_module(f"dicewright.{module}"), name)

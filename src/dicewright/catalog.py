@@ -1,6 +1,5 @@
 """Turn names into games and bots: `lcr:wild,players=3`, `my_game.py`, `hold-at:limit=25`."""
 
-import importlib
 import os
 import re
 import reprlib
@@ -8,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from dicewright import bot_files, game_files, spelling
+from dicewright import bot_files, game_files, named_games, spelling
 from dicewright.bot_files import TrainedBot
 from dicewright.errors import InputError
 from dicewright.rules.game import Game
@@ -21,13 +20,6 @@ StrategyLike = str | os.PathLike[str] | Callable[..., Any] | TrainedBot
 Items = list[tuple[str, str | None]]
 
 _FILE = re.compile(r"(.*?\.py)\s*(?::(.*))?", re.IGNORECASE | re.DOTALL)
-
-
-def built_in_games() -> dict[str, type[Game]]:
-    """The built-in games by name."""
-    package = importlib.import_module("dicewright.games")
-    classes = [getattr(package, name) for name in package.__all__]
-    return dict(sorted((cls._dw_schema.name, cls) for cls in classes))
 
 
 def load_game(name: GameLike) -> Game:
@@ -45,7 +37,7 @@ def load_game(name: GameLike) -> Game:
         source = (found[1], *(item[0] for item in given if item not in items))
     else:
         head, _, tail = text.partition(":")
-        cls, items = _built_in(head), spelling.split_items(tail)
+        cls, items = _named(head), spelling.split_items(tail)
         source = (cls._dw_schema.name,)
     game = _configure(cls, items)
     game._dw_label, game._dw_source = text, source
@@ -60,7 +52,7 @@ def label(game: Game) -> str:
 
 def has_name(game: Game) -> bool:
     """Whether `load_game` would understand the game's label."""
-    return bool(game._dw_label) or type(game) in built_in_games().values()
+    return bool(game._dw_label) or type(game) in named_games.built_in_games().values()
 
 
 class Variation:
@@ -98,10 +90,10 @@ def presets_of(game: Game) -> list[Game]:
     return variants
 
 
-def _built_in(name: str) -> type[Game]:
-    games = built_in_games()
-    if (found := spelling.match(name, games)) is not None:
-        return games[found]
+def _named(name: str) -> type[Game]:
+    if (found := named_games.find(name)) is not None:
+        return found
+    games = [*named_games.built_in_games(), *named_games.installed_names()]
     if "=" in name:
         raise InputError(f"There is no game {name!r}. Options follow a game's name: GAME:{name}.")
     if os.path.isfile(f"{name}.py"):

@@ -1,5 +1,7 @@
 """Everything that Dicewright raises or warns of."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -44,6 +46,10 @@ class NotationError(InputError):
 
 class MissingExtraError(DicewrightError, ImportError):
     """An optional package is needed, and is not installed."""
+
+
+class ClusterError(DicewrightError):
+    """A cluster cannot be reached, or cannot do the work."""
 
 
 class RuleError(DicewrightError):
@@ -110,6 +116,18 @@ class RoughPlayWarning(UserWarning):
 
 class HookWarning(UserWarning):
     """A hook that shows a game to people has failed, so the game is shown without it."""
+
+
+@contextmanager
+def needing_extra(extra: str, what: str) -> Iterator[None]:
+    """Around the import of an optional package."""
+    try:
+        yield
+    except ImportError as error:
+        raise MissingExtraError(
+            f"{what} needs the package {(error.name or extra).partition('.')[0]}, which is not "
+            f"installed. Add it with: pip install 'dicewright[{extra}]'"
+        ) from error
 
 
 def describe(error: BaseException) -> str:

@@ -54,8 +54,13 @@ def is_designers(file: str) -> bool:
     return is_built_in(file) or (is_rules(file) and not is_installed)
 
 
+def is_own(file: str) -> bool:
+    """Likewise, but not a built-in game."""
+    return is_designers(file) and not is_built_in(file)
+
+
 def is_designers_class(cls: type) -> bool:
-    """Likewise."""
+    """Whether a class comes from a designer's file."""
     file = getattr(inspect.getmodule(cls), "__file__", None)
     if file is None:  # built in, or from a notebook or a file beside a game's
         return cls.__module__ not in sys.stdlib_module_names

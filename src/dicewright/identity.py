@@ -8,11 +8,13 @@ hooks that show it to people.
 import ast
 import contextlib
 import dis
+import functools
 import hashlib
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -61,12 +63,37 @@ class Identity:
 
 def fingerprint(game: Game) -> str:
     """Changes with the game's fields and methods, and with whatever of the designer's they use."""
-    reader, options = _Reader(), game._dw_options
-    fields = [
-        (name, str(field.kinds), field.secret, reader.picture(field.first_value(options)))
+    reader = _Reader()
+    return _hashed([_fields(game, reader), reader.picture(type(game))])
+
+
+def first_values(game: Game) -> str:
+    """The only part of the fingerprint that options can change."""
+    return _hashed(_fields(game, _Reader()))
+
+
+def of_function(function: Callable[..., Any]) -> str:
+    """The fingerprint of a strategy."""
+    return _hashed(_Reader().picture(function))
+
+
+@functools.cache
+def of_dicewright(*parts: str) -> str:
+    """Changes with Dicewright's own code: all of it, or that in the folders named."""
+    package = Path(__file__).parent
+    files = (file for part in parts or ["."] for file in (package / part).rglob("*.py"))
+    return _hashed([file.read_text("utf-8") for file in sorted(files, key=Path.as_posix)])
+
+
+def _hashed(picture: object) -> str:
+    return hashlib.sha256(ascii(picture).encode()).hexdigest()[:32]
+
+
+def _fields(game: Game, reader: "_Reader") -> object:
+    return [
+        (name, str(field.kinds), field.secret, reader.picture(field.first_value(game._dw_options)))
         for name, field in sorted(game._dw_schema.fields.items())
     ]
-    return hashlib.sha256(ascii([fields, reader.picture(type(game))]).encode()).hexdigest()[:32]
 
 
 def _version(cls: type) -> str | None:
@@ -99,7 +126,7 @@ class _Reader:
             yield from obj.items() if isinstance(obj, dict) else obj
         elif isinstance(obj, type):
             yield from _of_class(obj)
-        elif inspect.isfunction(obj) and _is_own(obj.__code__.co_filename):
+        elif inspect.isfunction(obj) and frames.is_own(obj.__code__.co_filename):
             yield from _of_function(obj)
         elif isinstance(obj, ModuleType):
             yield obj.__name__
@@ -126,10 +153,6 @@ def _state(obj: Any) -> object:
     return [list(part) if isinstance(part, Iterator) else part for part in recipe[1:]]
 
 
-def _is_own(file: str) -> bool:
-    return frames.is_designers(file) and not frames.is_built_in(file)
-
-
 def _of_class(cls: type) -> Iterator[object]:
     yield from (cls.__name__, getattr(cls, "_fields", ()), getattr(cls, "_field_defaults", {}))
     if issubclass(cls, Enum):
@@ -153,7 +176,7 @@ def _of_class(cls: type) -> Iterator[object]:
 def _is_written(function: FunctionType) -> bool:
     """Not by Python, whose helpers for dataclasses and annotations differ between versions."""
     file = function.__code__.co_filename
-    return _is_own(file) and file != "<string>" and function.__name__ != "__annotate__"
+    return frames.is_own(file) and file != "<string>" and function.__name__ != "__annotate__"
 
 
 def _of_function(function: FunctionType) -> Iterator[object]:
@@ -168,7 +191,9 @@ def _of_function(function: FunctionType) -> Iterator[object]:
     names = sorted({name for code in codes for name in code.co_names})
     used = [(n, function.__globals__[n]) for n in _globals(codes) if n in function.__globals__]
     for _, obj in used:  # which grows on the way
-        if isinstance(obj, ModuleType) and _is_own(getattr(obj, "__file__", None) or __file__):
+        if isinstance(obj, ModuleType) and frames.is_own(
+            getattr(obj, "__file__", None) or __file__
+        ):
             used += [(n, vars(obj)[n]) for n in names if n in vars(obj) and n not in dict(used)]
     yield used
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):

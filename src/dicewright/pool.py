@@ -49,10 +49,15 @@ def outcome(future: Future[R], meanwhile: Callable[[], object] = lambda: None) -
     return future.result()
 
 
-def in_background(job: Callable[[], R]) -> R:
-    """Call something that would not notice Ctrl-C for a while."""
+def start(job: Callable[[], R]) -> Future[R]:
+    """Call something in a thread of its own."""
     pool = Pool([None])
     try:
-        return outcome(pool.submit(lambda _: job()))
+        return pool.submit(lambda _: job())
     finally:
         pool.close()
+
+
+def in_background(job: Callable[[], R]) -> R:
+    """Call something that would not notice Ctrl-C for a while."""
+    return outcome(start(job))

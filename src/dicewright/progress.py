@@ -1,5 +1,7 @@
 """How a run tells whoever is waiting that it is getting on."""
 
+from typing import Literal
+
 from dicewright.errors import InputError
 
 
@@ -20,6 +22,9 @@ class Progress:
 
     def training(self, label: str, done: float) -> None:
         """A bot is being trained, and this share of its course is behind it."""
+
+    def checkpoint(self, event: Literal["kept", "resumed", "outdated"], cells: int) -> None:
+        """A sweep or a tune has stopped with so many cells saved, or has found them again."""
 
 
 def checked(progress: Progress | None) -> Progress:

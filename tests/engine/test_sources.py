@@ -9,7 +9,7 @@ import pytest
 
 from dicewright import InterpretedWarning, analyze, simulate
 from dicewright.engine.native import build, cache, machine
-from dicewright.simulation import runner
+from dicewright.simulation import threads
 from support import assert_near, figures
 
 RULES = """
@@ -77,11 +77,11 @@ def test_a_long_run_is_tuned_to_its_options_and_plays_the_same_games(builds, mon
     def played(game):
         return figures(analyze(game, games=40_000, seed=1))
 
-    monkeypatch.setattr(runner, "TUNE_AFTER_SECONDS", math.inf)
+    monkeypatch.setattr(threads, "TUNE_AFTER_SECONDS", math.inf)
     expected, other = played(name), played(f"{name},players=3")
     entries = len(list(cache.folder().iterdir()))
-    monkeypatch.setattr(runner, "TUNE_AFTER_SECONDS", 0)
-    monkeypatch.setattr(runner, "_CHUNK_SECONDS", 0.001)
+    monkeypatch.setattr(threads, "TUNE_AFTER_SECONDS", 0)
+    monkeypatch.setattr(threads, "_CHUNK_SECONDS", 0.001)
     assert played(name) == expected  # tuned on the way
     assert played(name) == expected  # tuned from the start
     assert played(f"{name},players=3") == other

@@ -167,7 +167,7 @@ def test_a_chart_by_name_holds_the_results_figures(tmp_path):
 
 def test_without_pandas_to_frame_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
-    with pytest.raises(ImportError, match="pip install pandas"):
+    with pytest.raises(ImportError, match=r"pip install .dicewright\[pandas\]"):
         RESULTS["simulation"]().to_frame()
 
 

@@ -5,11 +5,20 @@ import dataclasses
 
 import pytest
 
-from dicewright import InputError, Interrupted, PlayError, analyze, compare, simulate, trace
+from dicewright import (
+    InputError,
+    Interrupted,
+    PlayError,
+    Progress,
+    analyze,
+    compare,
+    simulate,
+    trace,
+)
 from dicewright.engine import watchdog
 from dicewright.errors import EndlessTurnError
 from dicewright.games import LCR
-from dicewright.simulation import runner
+from dicewright.simulation import threads
 from support import figures, line_marked
 
 RARE_FAULT = """
@@ -32,7 +41,7 @@ def test_a_seed_gives_one_result_on_any_number_of_threads(game):
 def test_chunks_and_interpreting_change_nothing(monkeypatch):
     usual = figures(analyze("lcr", games=200, seed=7))
     assert figures(analyze("lcr", games=200, seed=7, interpret=True)) == usual
-    monkeypatch.setattr(runner, "LARGEST_CHUNK", 3)
+    monkeypatch.setattr(threads, "LARGEST_CHUNK", 3)
     assert figures(analyze("lcr", games=200, seed=7)) == usual
 
 
@@ -94,7 +103,7 @@ def test_a_turn_that_never_ends_names_its_loop(game_file, monkeypatch, interpret
     assert caught.value.location.line == line_marked(file)
 
 
-class Impatient(runner.Progress):
+class Impatient(Progress):
     def played(self, label, games, total):
         if games > 500:
             raise KeyboardInterrupt

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dicewright import Cup, HookWarning, InputError, Progress, Rehearsal, check, load_game, solve
-from dicewright.catalog import built_in_games
 from dicewright.engine.native.compiler import Compiler
 from dicewright.identity import Identity
+from dicewright.named_games import built_in_games
 from dicewright.simulation.seating import Seating
 from dicewright.simulation.transcript import snapshot
 from dicewright.table import coaching, seats, typed_moves, views

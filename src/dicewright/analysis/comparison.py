@@ -76,7 +76,15 @@ def compare(
         raise InputError(f"compare takes up to {MOST_VARIANTS} games. For more, use sweep.")
     settings["seed"] = Plan.of(variants[0], settings).seed
     plans = [Plan.of(variant, settings) for variant in variants]
-    runner, done, partial = Runner(progress), list[Measured](), False
+    with Runner(progress, plans[0].cluster) as runner:
+        comparison = _compare(runner, plans, settings, shares, skill)
+    return unless_partial(comparison, comparison.partial)
+
+
+def _compare(
+    runner: Runner, plans: list[Plan], settings: Settings, shares: bool, skill: bool
+) -> Comparison:
+    done, partial = list[Measured](), False
     extras: dict[str, Any] = {}
     has_shares = shares and len(plans) == 2 and type(plans[0].game) is type(plans[1].game)
     mixer = Mixer(runner, plans, settings) if has_shares else None
@@ -102,7 +110,7 @@ def compare(
         partial = True
     flags = {"shares": False} if not shares else {}
     flags |= {"skill": True} if skill else {}
-    comparison = Comparison(
+    return Comparison(
         variants=tuple(each.analysis for each in done),
         differences=tuple(difference(done[0], each) for each in done[1:]),
         unplayed=tuple(plan.label for plan in plans[len(done) :]),
@@ -110,7 +118,6 @@ def compare(
         command=commands.reproduce("compare", plans, flags=flags),
         **extras,
     )
-    return unless_partial(comparison, partial)
 
 
 def difference(first: Measured, other: Measured) -> Difference:

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from dicewright.analysis.checkpoints import Checkpoint
 from dicewright.analysis.grid import Grid, GridAnswer, Plain
 from dicewright.analysis.requests import Request
 from dicewright.analysis.solutions import Solution, solve_plan
 from dicewright.progress import Progress, checked
 from dicewright.simulation import commands
+from dicewright.simulation.plan import Plan
 from dicewright.simulation.results import unless_partial
 from dicewright.simulation.seating import Seating
 
@@ -38,7 +40,9 @@ class _Counting(Progress):
         self._outer.solving(f"{self.place} {label}", stage, done)
 
 
-def sweep_exactly(grid: Grid, request: Request, progress: Progress | None) -> ExactSweep:
+def sweep_exactly(
+    grid: Grid, request: Request, progress: Progress | None, resume: bool
+) -> ExactSweep:
     """Solve each of a grid's points."""
     counting = _Counting(checked(progress))
     bench, brief = request.bench(grid.base, counting), replace(request, length=False)
@@ -46,12 +50,16 @@ def sweep_exactly(grid: Grid, request: Request, progress: Progress | None) -> Ex
     seating.expect(point.plan for point in grid.points)
     cells: list[ExactCell] = []
     partial = False
+
+    def solved(plan: Plan) -> Solution:
+        return checkpoint.result(plan, lambda: solve_plan(bench, seating, plan, brief)[0])
+
     try:
-        for number, point in enumerate(grid.points, 1):
-            counting.place = f"({number:,} of {len(grid.points):,})"
-            with grid.refusing(point):
-                solution = solve_plan(bench, seating, point.plan, brief)[0]
-                cells.append(ExactCell(**vars(solution), values=point.values))
+        with Checkpoint(grid, request, checked(progress), resume) as checkpoint:
+            for number, point in enumerate(grid.points, 1):
+                counting.place = f"({number:,} of {len(grid.points):,})"
+                with grid.refusing(point):
+                    cells.append(ExactCell(**vars(solved(point.plan)), values=point.values))
     except KeyboardInterrupt:
         if not cells:
             raise

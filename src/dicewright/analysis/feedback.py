@@ -1,6 +1,7 @@
 """`analyze`: does a game snowball, and when is it decided?"""
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Unpack
 
@@ -58,15 +59,16 @@ def analyze(
 
     With `skill` it is also played at each level of skill: random, default and strong.
     """
-    runner, plan = Runner(progress), Plan.of(game, settings)
-    runner.seating.expect([plan, *levels.plans_for(plan) * levels.checked(skill)])
-    measured = measure(runner, plan)
-    analysis = measured.analysis
-    if skill and not analysis.partial:
-        try:
-            analysis = at_each_level(runner, plan, measured)[0].analysis
-        except KeyboardInterrupt:
-            analysis = replace(analysis, partial=True)
+    plan = Plan.of(game, settings)
+    with Runner(progress, plan.cluster) as runner:
+        runner.seating.expect([plan, *levels.plans_for(plan) * levels.checked(skill)])
+        measured = measure(runner, plan)
+        analysis = measured.analysis
+        if skill and not analysis.partial:
+            try:
+                analysis = at_each_level(runner, plan, measured)[0].analysis
+            except KeyboardInterrupt:
+                analysis = replace(analysis, partial=True)
     return results.unless_partial(analysis, analysis.partial)
 
 
@@ -108,6 +110,13 @@ def measure_whole(runner: Runner, plan: Plan, stage: Progress) -> Measured:
     if measured.analysis.partial:
         raise KeyboardInterrupt
     return measured
+
+
+def measure_each(
+    runner: Runner, plans: Sequence[Plan], stage: Progress
+) -> Iterator[Callable[[], Measured]]:
+    """`measure_whole` for several, as `Runner.each` hands them over."""
+    return runner.each(plans, functools.partial(measure_whole, runner), stage)
 
 
 def at_each_level(runner: Runner, plan: Plan, own: Measured) -> tuple[Measured, list[Measured]]:

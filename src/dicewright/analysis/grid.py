@@ -58,6 +58,7 @@ class Grid:
         """A keyword is a setting if it has a setting's name, and otherwise an axis."""
         settings: Any = {n: v for n, v in keywords.items() if n in Settings.__annotations__}
         self.base = Plan.of(game, settings)
+        self.has_seed = settings.get("seed") is not None
         self._settings: Settings = settings | {"seed": self.base.seed}
         pairs = _pairs([*given, {n: v for n, v in keywords.items() if n not in settings}])
         self.axes = [axes.read(self.base, name, values) for name, values in pairs]
@@ -70,6 +71,11 @@ class Grid:
         if not self.points:
             first = self.refused[0]
             raise InputError(f"Every combination is refused. For {first.label}: {first.reason}")
+
+    def use_seed(self, seed: int) -> None:
+        """Instead of the one that was drawn."""
+        self.base = replace(self.base, seed=seed)
+        self.points = [replace(each, plan=replace(each.plan, seed=seed)) for each in self.points]
 
     def describe(self) -> dict[str, Any]:
         """The attributes of a GridAnswer that playing does not change."""

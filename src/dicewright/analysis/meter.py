@@ -4,6 +4,7 @@ A seat's *lead* is its standing at the start of a round minus the mean of the se
 *change* is its lead at the end of the round, over the same seats, minus that.
 """
 
+import functools
 from dataclasses import dataclass
 
 from dicewright.analysis.curve import CurveRecorder
@@ -29,7 +30,7 @@ def meter_for(plan: Plan, scale: Scale | None = None) -> MeterMaker:
     """What watches a game for feedback. Without a standing there is nothing to watch."""
     if not plan.game._dw_schema.defines("standing"):
         return Meter
-    return lambda players, rows: FeedbackMeter(players, rows, plan.seed, scale or Scale())
+    return functools.partial(FeedbackMeter, seed=plan.seed, scale=scale or Scale())
 
 
 class FeedbackMeter(Meter):

@@ -6,7 +6,7 @@ from typing import Any
 
 from dicewright import catalog, spelling
 from dicewright.analysis import orders
-from dicewright.analysis.feedback import Analysis, Measured, measure_whole
+from dicewright.analysis.feedback import Analysis, Measured, measure_each, measure_whole
 from dicewright.analysis.grid import Refusal
 from dicewright.errors import InputError, PlayError
 from dicewright.figures import FEW_SAMPLES, Figure
@@ -119,10 +119,12 @@ class Mixer:
             shared_out = max(self._games * _VARIANTS_WORTH // len(plans), _FEWEST_GAMES)
             games = min(self._games, shared_out)
             stage = Stage(self._runner.progress, f"{len(plans)} mixes of rules", games * len(plans))
-            for mix, plan in plans.items():
+            shortened = [replace(plan, games=games) for plan in plans.values()]
+            for mix, outcome in zip(
+                plans, measure_each(self._runner, shortened, stage), strict=True
+            ):
                 try:
-                    played = replace(plan, games=games)
-                    self._measured[mix] = measure_whole(self._runner, played, stage)
+                    self._measured[mix] = outcome()
                 except PlayError as error:
                     place = f"{error.location}: " if error.location else ""
                     reason = f"Game {error.number} failed. {place}{error.reason}"

@@ -1,17 +1,20 @@
 """`sweep`: how do the figures move with some options?"""
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, overload
 
+from dicewright.analysis.checkpoints import Checkpoint
 from dicewright.analysis.exact_sweeps import ExactSweep, sweep_exactly
-from dicewright.analysis.feedback import Analysis, measure_whole
+from dicewright.analysis.feedback import Analysis, measure_each
 from dicewright.analysis.grid import Axes, Grid, GridAnswer, Plain
 from dicewright.analysis.requests import Request
 from dicewright.catalog import GameLike, load_game
 from dicewright.errors import InputError
 from dicewright.progress import Stage
 from dicewright.simulation import commands
+from dicewright.simulation.plan import Plan
 from dicewright.simulation.results import unless_partial
 from dicewright.simulation.runner import Runner
 
@@ -44,31 +47,38 @@ def sweep(game: GameLike, /, *axes: Axes, exact: bool = False, **more: Any) -> S
     An axis is text such as "players=2..6", a dict, or a keyword: `players=range(2, 7)`. The
     settings are those of `simulate`; `games` counts per combination. With `exact=True` each is
     solved instead, and `fractions`, `tolerance` and `memory` are as for `solve`.
+
+    A sweep that was stopped goes on from its last cell, unless `resume` is false.
     """
-    progress = more.pop("progress", None)
+    progress, resume = more.pop("progress", None), more.pop("resume", True)
     if not isinstance(exact, bool):
         raise InputError("exact must be True or False.")
     if exact:
         if more.get("games") is not None:
             raise InputError("An exact sweep plays no games. Leave out --games, or --exact.")
+        if more.get("cluster") is not None:
+            raise InputError("An exact sweep is solved on this computer. Leave out --cluster.")
         own = {name: more.pop(name) for name in EXACT_SETTINGS if name in more}
         request = Request.of(own | {"max_turns": more.get("max_turns")})
-        return sweep_exactly(Grid(game, axes, more, MOST_CELLS), request, progress)
+        return sweep_exactly(Grid(game, axes, more, MOST_CELLS), request, progress, resume)
     for name in more.keys() & EXACT_SETTINGS:
         if name not in (game := load_game(game))._dw_options:
             raise InputError(f"{name} is for solving. Add exact=True, or leave it out.")
     games = DEFAULT_GAMES if more.get("games") is None else more["games"]
-    grid, runner = Grid(game, axes, more | {"games": games}, MOST_CELLS), Runner(progress)
-    runner.seating.expect(point.plan for point in grid.points)
-    total = grid.base.games * len(grid.points)
-    stage = Stage(runner.progress, f"{len(grid.points):,} combinations", total)
-    cells: list[Cell] = []
-    partial = False
+    grid, cells, partial = Grid(game, axes, more | {"games": games}, MOST_CELLS), [], False
     try:
-        for point in grid.points:
-            with grid.refusing(point):
-                analysis = measure_whole(runner, point.plan, stage).analysis
-                cells.append(Cell(**vars(replace(analysis, samples=())), values=point.values))
+        with (
+            Runner(progress, grid.base.cluster) as runner,
+            Checkpoint(grid, "sweep", runner.progress, resume) as checkpoint,
+        ):
+            plans = [point.plan for point in grid.points]
+            runner.seating.expect(plans)
+            total = grid.base.games * len(plans)
+            stage = Stage(runner.progress, f"{len(plans):,} combinations", total)
+            outcomes = analyze_each(runner, checkpoint, plans, stage)
+            for point, outcome in zip(grid.points, outcomes, strict=True):
+                with grid.refusing(point):
+                    cells.append(Cell(**vars(replace(outcome(), samples=())), values=point.values))
     except KeyboardInterrupt:
         if not cells:
             raise
@@ -76,3 +86,16 @@ def sweep(game: GameLike, /, *axes: Axes, exact: bool = False, **more: Any) -> S
     command = commands.reproduce("sweep", [grid.base], [axis.spelt() for axis in grid.axes])
     result = Sweep(**grid.describe(), cells=tuple(cells), partial=partial, command=command)
     return unless_partial(result, partial)
+
+
+def analyze_each(
+    runner: Runner, checkpoint: Checkpoint, plans: Sequence[Plan], stage: Stage
+) -> Iterator[Callable[[], Analysis]]:
+    """For each plan a function that gives its analysis: one that was saved, or a new one."""
+    are_saved = [plan in checkpoint for plan in plans]
+    missing = [plan for plan, is_saved in zip(plans, are_saved, strict=True) if not is_saved]
+    fresh = measure_each(runner, missing, stage)
+    for plan, is_saved in zip(plans, are_saved, strict=True):
+        if is_saved:
+            stage.played(plan.label, plan.games, plan.games)
+        yield functools.partial(checkpoint.result, plan, lambda: next(fresh)().analysis)

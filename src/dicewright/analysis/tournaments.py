@@ -82,7 +82,7 @@ def tournament(
     `strategy` lists them; by default they are the game's own and `strong`. For each one named in
     `exploit`, a fresh opponent is trained against it, for as long as it was trained itself.
     """
-    plan, runner = Plan.of(game, settings | {"strategy": None}), Runner(progress)
+    plan = Plan.of(game, settings | {"strategy": None})
     require_choices(plan)
     entrants = _Entrants(plan)
     named = entrants.enter(settings.get("strategy"))
@@ -95,16 +95,18 @@ def tournament(
         raise InputError(
             f"{bots[0].name} has nobody to play. Give --strategy twice or more, or leave it out."
         )
-    runner.seating.expect([replace(plan, bots=tuple(bots))], [_effort(bot) for bot in marked])
+    runner = Runner(progress, plan.cluster)
     referee, matches, challenges = Referee(runner, plan), list[Match](), list[Challenge]()
     partial = False
     try:
-        for bot in bots:
-            others = [other for other in bots if other is not bot]
-            for other in others if plan.game.players > 1 else [bot]:
-                matches.append(referee.match(bot, other))
-        for bot in marked:
-            challenges.append(_challenge(runner, referee, plan, bot))
+        with runner:
+            runner.seating.expect([replace(plan, bots=tuple(bots))], [*map(_effort, marked)])
+            for bot in bots:
+                others = [other for other in bots if other is not bot]
+                for other in others if plan.game.players > 1 else [bot]:
+                    matches.append(referee.match(bot, other))
+            for bot in marked:
+                challenges.append(_challenge(runner, referee, plan, bot))
     except KeyboardInterrupt:
         if not matches and not challenges:
             raise

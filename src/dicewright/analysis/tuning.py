@@ -6,14 +6,15 @@ because the games that chose them flatter them.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dicewright import spelling
-from dicewright.analysis.feedback import Analysis, measure_whole
+from dicewright.analysis.checkpoints import Checkpoint
+from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.grid import Axes, Grid, GridAnswer, Plain, Point
-from dicewright.analysis.sweeps import Cell
+from dicewright.analysis.sweeps import Cell, analyze_each
 from dicewright.analysis.targets import STATUSES, Status, Target, read_all
 from dicewright.catalog import GameLike
 from dicewright.figures import Figure
@@ -69,20 +70,25 @@ def tune(
     *axes: Axes,
     targets: str | Sequence[str] | None = None,
     top: Count | None = None,
+    resume: bool = True,
     progress: Progress | None = None,
     **more: Any,
 ) -> Tuning:
     """Search the combinations of some options for those that meet targets, such as "turns<=250".
 
-    Axes and settings are as for `sweep`. `games` is how many confirm each of the `top` winners.
+    Axes, settings and `resume` are as for `sweep`. `games` confirm each of the `top` winners.
     """
     grid = Grid(game, axes, more, MOST_CANDIDATES)
     wanted = DEFAULT_TOP if top is None else spelling.count("top", top, 1, MOST_TOP)
     variants = [point.plan.game for point in grid.points]
-    search = _Search(grid, read_all(targets, variants), wanted, Runner(progress))
+    search = _Search(grid, read_all(targets, variants), wanted)
     partial = False
     try:
-        search.run()
+        with (
+            Runner(progress, grid.base.cluster) as runner,
+            Checkpoint(grid, "tune", runner.progress, resume) as checkpoint,
+        ):
+            search.run(runner, checkpoint)
     except KeyboardInterrupt:
         if not search.leading:
             raise
@@ -106,29 +112,37 @@ def tune(
 class _Search:
     """Whenever Ctrl-C comes, `leading` holds the best that are known."""
 
-    def __init__(self, grid: Grid, wanted: tuple[Target, ...], top: int, runner: Runner) -> None:
-        self.targets, self._grid, self._top, self._runner = wanted, grid, top, runner
+    def __init__(self, grid: Grid, wanted: tuple[Target, ...], top: int) -> None:
+        self.targets, self._grid, self._top = wanted, grid, top
         self.leading: list[Candidate] = []
         self.confirmed: list[Candidate] = []
         self.baseline: Analysis | None = None
         self.tried: dict[tuple[Plain, ...], Tried] = {}
         self.games = 0
 
-    def run(self) -> None:
+    def run(self, runner: Runner, checkpoint: Checkpoint) -> None:
         base, alive = self._grid.base, self._grid.points
         rungs = self._rungs()
-        self._runner.seating.expect([*(point.plan for point in alive), base])
+        runner.seating.expect([*(point.plan for point in alive), base])
         total = sum(count * games for count, games in rungs)
         total += base.games * (min(len(alive), self._top) + 1)
-        stage = Stage(self._runner.progress, f"Searching {len(alive):,} combinations", total)
+        stage = Stage(runner.progress, f"Searching {len(alive):,} combinations", total)
+
+        def play(plans: list[Plan], games: int, purpose: str) -> Iterator[Analysis]:
+            plans = [replace(p, games=games, seed=fresh_seed(base.seed, purpose)) for p in plans]
+            for outcome in analyze_each(runner, checkpoint, plans, stage):
+                self.games += (result := outcome()).games
+                yield result
+
         for rung, (count, games) in enumerate(rungs):
-            seed = fresh_seed(base.seed, f"search {rung}")
-            alive = self._ranked(alive[:count], games, seed, stage, is_first=rung == 0)
-        seed = fresh_seed(base.seed, "confirmation")
-        for point in alive[: self._top]:
-            self.confirmed.append(self._play(point, base.games, seed, stage, confirmed=True))
+            results = play([point.plan for point in alive[:count]], games, f"search {rung}")
+            alive = self._ranked(alive[:count], results, is_first=rung == 0)
+        finalists = alive[: self._top]
+        results = play([*(point.plan for point in finalists), base], base.games, "confirmation")
+        for point in finalists:
+            self.confirmed.append(self._judge(point, next(results), confirmed=True))
             self.leading = self.leading or self.confirmed
-        self.baseline = self._analyze(replace(base, seed=seed), stage)
+        self.baseline = next(results)
 
     def _rungs(self) -> list[tuple[int, int]]:
         """How many combinations each pass plays, and for how many games each."""
@@ -142,30 +156,22 @@ class _Search:
         ]
 
     def _ranked(
-        self, points: list[Point], games: int, seed: int, stage: Stage, *, is_first: bool
+        self, points: list[Point], results: Iterator[Analysis], *, is_first: bool
     ) -> list[Point]:
         leading: list[Candidate] = []
         ranks = []
-        for point in points:
-            candidate = self._play(point, games, seed, stage, confirmed=False)
+        for point, result in zip(points, results, strict=True):
+            candidate = self._judge(point, result, confirmed=False)
             ranks.append(self._rank(candidate))
             leading = sorted([*leading, candidate], key=self._rank)[: self._top]
             self.leading = leading if is_first else self.leading
         self.leading = leading
         return [points[at] for at in sorted(range(len(points)), key=lambda at: ranks[at])]
 
-    def _analyze(self, plan: Plan, stage: Stage) -> Analysis:
-        result = measure_whole(self._runner, plan, stage).analysis
-        self.games += result.games
-        return result
-
-    def _play(
-        self, point: Point, games: int, seed: int, stage: Stage, *, confirmed: bool
-    ) -> Candidate:
-        result = self._analyze(replace(point.plan, games=games, seed=seed), stage)
+    def _judge(self, point: Point, result: Analysis, *, confirmed: bool) -> Candidate:
         key = tuple(point.values.values())
         self.tried[key] = Tried(
-            point.values, result.strategies, result.games, seed, result.gain, result.turns
+            point.values, result.strategies, result.games, result.seed, result.gain, result.turns
         )
         statuses = tuple(target.status(result) for target in self.targets)
         return Candidate(

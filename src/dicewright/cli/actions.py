@@ -11,7 +11,7 @@ from typing import Any
 import typer
 
 import dicewright
-from dicewright import catalog, files, spelling, starter
+from dicewright import catalog, files, named_games, spelling, starter
 from dicewright.analysis import solutions, sweeps
 from dicewright.analysis.solutions import Solution
 from dicewright.cli.terminal import FAILED, REFUSED, Terminal
@@ -32,8 +32,8 @@ def describe(name: str | None, as_json: bool) -> None:
     """`games`."""
     terminal = Terminal()
     with terminal.guarding():
-        names = list(catalog.built_in_games()) if name is None else [name]
-        games = [describe_game(catalog.load_game(each)) for each in names]
+        found = named_games.every_game().values() if name is None else [catalog.load_game(name)]
+        games = list(map(describe_game, found))
     if as_json:
         plain = [dataclasses.asdict(game) for game in games]
         terminal.show_plain(json.dumps({"games": plain} if name is None else plain[0], indent=2))
@@ -100,7 +100,7 @@ def sweep(words: list[str], flags: Mapping[str, Any]) -> None:
     if own and not flags["exact"]:
         with Terminal().guarding():
             raise InputError(f"--{next(iter(own))} is for solving. Add --exact, or leave it out.")
-    answer(sweeps.sweep, words, flags, exact=flags["exact"], **own)
+    answer(sweeps.sweep, words, flags, exact=flags["exact"], resume=flags["resume"], **own)
 
 
 def solve(game: str, flags: Mapping[str, Any]) -> None:

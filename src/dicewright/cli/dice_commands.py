@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dicewright.cli.flags import Chart, Csv, Html, Json, Seed
+from dicewright.cli.flags import Chart, Csv, Html, Json, Seed, count_option
 
 app = typer.Typer()
 
@@ -29,7 +29,7 @@ Notation = Annotated[
 )
 def roll(
     notation: Notation,
-    times: Annotated[str, typer.Option(metavar="N", help="Roll it so many times.")] = "1",
+    times: Annotated[str, count_option("Roll it so many times.")] = "1",
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
@@ -47,9 +47,7 @@ def roll(
 def odds(
     context: typer.Context,
     notation: Notation,
-    line: Annotated[
-        str | None, typer.Option(metavar="N", help="A bet that wins on this total or more.")
-    ] = None,
+    line: Annotated[str | None, count_option("A bet that wins on this total or more.")] = None,
     side: Annotated[
         str | None, typer.Option(metavar="over|under", help="under wins on the line or less.")
     ] = None,
@@ -60,9 +58,7 @@ def odds(
     fractions: Annotated[
         bool, typer.Option("--fractions", help="Also give exact fractions.")
     ] = False,
-    sample: Annotated[
-        str | None, typer.Option(metavar="N", help="Estimate from so many rolls instead.")
-    ] = None,
+    sample: Annotated[str | None, count_option("Estimate from so many rolls instead.")] = None,
     seed: Seed = None,
     as_json: Json = False,
     html: Html = None,
@@ -91,9 +87,7 @@ def bag(
             "--file", metavar="FILE", help="Where the bag is kept, if not with your data."
         ),
     ] = None,
-    seed: Annotated[
-        str | None, typer.Option(metavar="N", help="Repeats the rolls, so that none is private.")
-    ] = None,
+    seed: Annotated[str | None, count_option("Repeats the rolls, so that none is private.")] = None,
 ) -> None:
     """Open the dice bag: take a die, roll it, settle a choice, or roll for who goes first."""
     from dicewright.cli import bag

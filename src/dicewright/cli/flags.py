@@ -7,29 +7,50 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from dicewright.cli import completion
+
 _A_SLIP = 0.85  # how alike a mistyped flag is to the one that was meant
 
-GAME_HELP = "A built-in name or a .py file, with any presets and options: lcr:wild,players=6"
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP, show_default=False)]
-Games = Annotated[
-    str | None, typer.Option(metavar="N", help="Games to play: 100,000 unless told. 1e6 works.")
-]
-Seed = Annotated[
-    str | None, typer.Option(metavar="N", help="Repeats a run exactly. Drawn afresh unless told.")
-]
+def game_argument(metavar: str) -> Any:
+    """An argument that names a game, or several."""
+    return typer.Argument(
+        metavar=metavar,
+        help="A game's name or a .py file, with any presets and options: lcr:wild,players=6",
+        show_default=False,
+        autocompletion=completion.games,
+    )
+
+
+def strategy_option(help: str) -> Any:
+    """A flag that names a bot."""
+    return typer.Option(metavar="NAME", help=help, autocompletion=completion.strategies)
+
+
+def count_option(help: str) -> Any:
+    """A flag that takes a count. It is text, since 1e6 and 1,000 are counts too."""
+    return typer.Option(metavar="N", help=help)
+
+
+GameName = Annotated[str, game_argument("GAME")]
+Games = Annotated[str | None, count_option("Games to play: 100,000 unless told. 1e6 works.")]
+Seed = Annotated[str | None, count_option("Repeats a run exactly. Drawn afresh unless told.")]
 Strategy = Annotated[
     list[str] | None,
-    typer.Option(
-        metavar="NAME",
-        help="The bot, such as hold-at:limit=25, strong, or a file from train. Once for all seats, "
+    strategy_option(
+        "The bot, such as hold-at:limit=25, strong, or a file from train. Once for all seats, "
         "or once for each seat.",
     ),
 ]
-Threads = Annotated[str | None, typer.Option(metavar="N", help="Threads: one a core unless told.")]
+Threads = Annotated[str | None, count_option("Threads: one a core unless told.")]
+Cluster = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler instead."),
+]
+Resume = Annotated[bool, typer.Option(help="Go on from where the same command was stopped.")]
 MaxTurns = Annotated[
     str | None,
-    typer.Option(metavar="N", help="A longer game is unfinished: 100,000 turns unless told."),
+    count_option("A longer game is unfinished: 100,000 turns unless told."),
 ]
 Interpret = Annotated[
     bool, typer.Option("--interpret", help="Run as plain Python: the same games, far slower.")
@@ -70,6 +91,7 @@ Axes = Annotated[
         help="A game's or strategy's option, and what to try: dice=4..7, limit=10..30:5, "
         "wild=ones,none, or its name alone for all its values.",
         show_default=False,
+        autocompletion=completion.axes,
     ),
 ]
 

@@ -8,9 +8,9 @@ import typer
 import dicewright
 from dicewright.cli import dice_commands, table_commands
 from dicewright.cli.flags import (
-    GAME_HELP,
     Axes,
     Chart,
+    Cluster,
     Csv,
     Fractions,
     GameName,
@@ -21,18 +21,21 @@ from dicewright.cli.flags import (
     Json,
     MaxTurns,
     Memory,
+    Resume,
     Seed,
     Skill,
     Strategy,
     Threads,
     Tolerance,
+    count_option,
+    game_argument,
+    strategy_option,
 )
 
 app = typer.Typer(
     help="A lab for dice games: write the rules once, then simulate, solve, tune and play it.",
     epilog="Start with: dicewright games, or dicewright compare liars-dice liars-dice:house",
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -55,10 +58,10 @@ def _top(
 
 @app.command("games")
 def list_games(
-    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help=GAME_HELP)] = None,
+    game: Annotated[str | None, game_argument("[GAME]")] = None,
     as_json: Json = False,
 ) -> None:
-    """List the built-in games, or show one game's rules, options, presets and strategies."""
+    """List the games, or show one game's rules, options, presets and strategies."""
     from dicewright.cli import actions
 
     actions.describe(game, as_json)
@@ -77,9 +80,9 @@ def check(
     game: GameName,
     games: Annotated[
         str | None,
-        typer.Option(metavar="N", help="Most games for each preset and bot: 10,000 unless told."),
+        count_option("Most games for each preset and bot: 10,000 unless told."),
     ] = None,
-    seed: Annotated[str | None, typer.Option(metavar="N", help="1 unless told.")] = None,
+    seed: Annotated[str | None, count_option("1 unless told.")] = None,
     strategy: Strategy = None,
     max_turns: MaxTurns = None,
     as_json: Json = False,
@@ -98,11 +101,10 @@ def simulate(
     seed: Seed = None,
     strategy: Strategy = None,
     threads: Threads = None,
+    cluster: Cluster = None,
     max_turns: MaxTurns = None,
     interpret: Interpret = False,
-    trace: Annotated[
-        str | None, typer.Option(metavar="N", help="Show only game number N, turn by turn.")
-    ] = None,
+    trace: Annotated[str | None, count_option("Show only game number N, turn by turn.")] = None,
     log: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write only game 1, or that of --trace, as a log."),
@@ -130,6 +132,7 @@ def analyze(
     seed: Seed = None,
     strategy: Strategy = None,
     threads: Threads = None,
+    cluster: Cluster = None,
     max_turns: MaxTurns = None,
     interpret: Interpret = False,
     as_json: Json = False,
@@ -146,7 +149,7 @@ def analyze(
 @app.command(cls=Hinting)
 def compare(
     context: typer.Context,
-    variants: Annotated[list[str], typer.Argument(metavar="GAME GAME...", help=GAME_HELP)],
+    variants: Annotated[list[str], game_argument("GAME GAME...")],
     shares: Annotated[
         bool, typer.Option(help="For two variants of one game, find each rule's share.")
     ] = True,
@@ -155,6 +158,7 @@ def compare(
     seed: Seed = None,
     strategy: Strategy = None,
     threads: Threads = None,
+    cluster: Cluster = None,
     max_turns: MaxTurns = None,
     interpret: Interpret = False,
     as_json: Json = False,
@@ -173,18 +177,18 @@ def sweep(
     context: typer.Context,
     game: GameName,
     axes: Axes = None,
-    games: Annotated[
-        str | None, typer.Option(metavar="N", help="Games a combination: 20,000 unless told.")
-    ] = None,
+    games: Annotated[str | None, count_option("Games a combination: 20,000 unless told.")] = None,
     exact: Annotated[
         bool, typer.Option("--exact", help="Solve each combination instead of playing it.")
     ] = False,
     fractions: Fractions = False,
     tolerance: Tolerance = None,
     memory: Memory = None,
+    resume: Resume = True,
     seed: Seed = None,
     strategy: Strategy = None,
     threads: Threads = None,
+    cluster: Cluster = None,
     max_turns: MaxTurns = None,
     interpret: Interpret = False,
     as_json: Json = False,
@@ -216,14 +220,16 @@ def tune(
         ),
     ] = None,
     top: Annotated[
-        str | None, typer.Option(metavar="N", help="Rule sets to confirm and show: 3 unless told.")
+        str | None, count_option("Rule sets to confirm and show: 3 unless told.")
     ] = None,
     games: Annotated[
-        str | None, typer.Option(metavar="N", help="Games to confirm each: 100,000 unless told.")
+        str | None, count_option("Games to confirm each: 100,000 unless told.")
     ] = None,
+    resume: Resume = True,
     seed: Seed = None,
     strategy: Strategy = None,
     threads: Threads = None,
+    cluster: Cluster = None,
     max_turns: MaxTurns = None,
     interpret: Interpret = False,
     as_json: Json = False,
@@ -234,7 +240,8 @@ def tune(
     """Which options reach my targets?"""
     from dicewright.cli import actions
 
-    actions.answer(dicewright.tune, [game, *(axes or ())], context.params, targets=target, top=top)
+    own = {"targets": target, "top": top, "resume": resume}
+    actions.answer(dicewright.tune, [game, *(axes or ())], context.params, **own)
 
 
 @app.command(cls=Hinting, epilog="For instance: dicewright solve first-to-six --fractions")
@@ -243,9 +250,8 @@ def solve(
     game: GameName,
     strategy: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="NAME",
-            help="A bot, or best-response. Once for all seats, or once for each seat. Unless "
+        strategy_option(
+            "A bot, or best-response. Once for all seats, or once for each seat. Unless "
             "told, choices are played at equilibrium.",
         ),
     ] = None,
@@ -281,10 +287,10 @@ def solve(
     memory: Memory = None,
     max_turns: Annotated[
         str | None,
-        typer.Option(metavar="N", help="A longer game is unfinished. No limit unless told."),
+        count_option("A longer game is unfinished. No limit unless told."),
     ] = None,
     seed: Annotated[
-        str | None, typer.Option(metavar="N", help="For the report's sample game: 1 unless told.")
+        str | None, count_option("For the report's sample game: 1 unless told.")
     ] = None,
     threads: Threads = None,
     interpret: Interpret = False,
@@ -315,16 +321,14 @@ def train(
     ] = False,
     against: Annotated[
         str | None,
-        typer.Option(
-            metavar="NAME", help="Learn to beat this strategy, instead of playing itself."
-        ),
+        strategy_option("Learn to beat this strategy, instead of playing itself."),
     ] = None,
     hooks: Annotated[
         bool | None,
         typer.Option(help="Use the game's view, shortlist and aim, as it does unless told."),
     ] = None,
     games: Annotated[
-        str | None, typer.Option(metavar="N", help="Games in each match after: 10,000 unless told.")
+        str | None, count_option("Games in each match after: 10,000 unless told.")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,
@@ -347,19 +351,16 @@ def tournament(
     game: GameName,
     strategy: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="NAME", help="Repeat it for each bot. Unless told, the game's own and strong."
-        ),
+        strategy_option("Repeat it for each bot. Unless told, the game's own and strong."),
     ] = None,
     exploit: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Also train a fresh opponent against this bot."),
+        strategy_option("Also train a fresh opponent against this bot."),
     ] = None,
-    games: Annotated[
-        str | None, typer.Option(metavar="N", help="Games a match: 100,000 unless told.")
-    ] = None,
+    games: Annotated[str | None, count_option("Games a match: 100,000 unless told.")] = None,
     seed: Seed = None,
     threads: Threads = None,
+    cluster: Cluster = None,
     max_turns: MaxTurns = None,
     interpret: Interpret = False,
     as_json: Json = False,

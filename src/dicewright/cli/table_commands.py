@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dicewright.cli.flags import GAME_HELP, Hinting, Json
+from dicewright.cli.flags import Hinting, Json, count_option, game_argument, strategy_option
 
 app = typer.Typer()
 
@@ -33,9 +33,7 @@ Pace = Annotated[
 )
 def play(
     context: typer.Context,
-    game: Annotated[
-        str | None, typer.Argument(metavar="GAME", help=GAME_HELP, show_default=False)
-    ] = None,
+    game: Annotated[str | None, game_argument("GAME")] = None,
     players: Annotated[
         list[str] | None,
         typer.Argument(
@@ -52,7 +50,7 @@ def play(
         ),
     ] = None,
     strategy: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="For the bots that have none named.")
+        list[str] | None, strategy_option("For the bots that have none named.")
     ] = None,
     log: Annotated[
         Path | None,
@@ -74,9 +72,7 @@ def play(
     entropy: Annotated[
         bool, typer.Option(help="Ask each person for some words to stir into the dice.")
     ] = True,
-    seed: Annotated[
-        str | None, typer.Option(metavar="N", help="Repeats the dice, which are then no secret.")
-    ] = None,
+    seed: Annotated[str | None, count_option("Repeats the dice, which are then no secret.")] = None,
     pace: Pace = 0.5,
 ) -> None:
     """Play in the terminal, with friends or bots, and dice that can be verified."""

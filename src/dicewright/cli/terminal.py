@@ -24,6 +24,11 @@ UNHEARD = "unheard"  # the name of a thread whose work nobody asked for
 _QUIET_SECONDS = 0.4
 _LOOK_EVERY = 0.02
 _SHORT_WAIT, _LONG_WAIT = 3, 300
+_CHECKPOINTS = {
+    "kept": "Saved {} so far. The same command will go on from there.",
+    "resumed": "Going on from {} that an earlier run saved. To start again, add --no-resume.",
+    "outdated": "Dropping {} that an earlier run saved: the rules, the bots or Dicewright changed.",
+}
 
 
 class _TimeLeft(rich.progress.TimeRemainingColumn):
@@ -84,6 +89,9 @@ class Terminal(Progress):
     def training(self, label: str, done: float) -> None:
         self._is_training_strong = label.startswith("strong")
         self._show(f"Training {label}", done, label)
+
+    def checkpoint(self, event: str, cells: int) -> None:
+        self.note(_CHECKPOINTS[event].format(f"{cells:,} result{'s' * (cells != 1)}"))
 
     def _show(self, description: str, done: float | None, kind: str = "") -> None:
         """A description whose numbers alone have changed keeps its bar."""

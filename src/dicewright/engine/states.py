@@ -69,6 +69,15 @@ class Codec(Stateful):
                 self.items.append(Item(field, indices, of, self.width))
                 self.width += of.width
 
+    @property
+    def numbering(self) -> Any:
+        """Which number each value kept outside the fields has. Another codec can be given it."""
+        return self._loose, self._numbers
+
+    @numbering.setter
+    def numbering(self, numbering: Any) -> None:
+        self._loose, self._numbers = numbering
+
     def save(self, game: Game, row: Buffer) -> None:
         """Write the game's state, all but the clock."""
         row[SEAT] = game._dw_seat

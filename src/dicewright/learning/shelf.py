@@ -1,7 +1,6 @@
 """Keep the bots of `strong` on disk. A damaged or read-only shelf costs only time."""
 
 import contextlib
-import functools
 import hashlib
 import json
 from pathlib import Path
@@ -11,28 +10,24 @@ from dicewright.bot_files import TrainedBot
 from dicewright.engine.native import cache
 from dicewright.errors import InputError
 from dicewright.files import write_atomically
-from dicewright.identity import Identity
+from dicewright.identity import Identity, of_dicewright
 
 MOST_BOTS = 1_000
-_PACKAGE = Path(bot_files.__file__).parent
-_WHAT_TRAINS = ("learning/*.py", "engine/**/*.py", "games/*.py", "rules/*.py")
+# A cached bot must be the one that training would make now.
+_WHAT_TRAINS = ("learning", "engine", "games", "rules")
 
 
 def place(identity: Identity, settings: object) -> Path:
     """Where the bot for these rules and training settings belongs."""
-    named = json.dumps([identity.rules, identity.options, settings, _code()], sort_keys=True)
-    return (
-        cache.folder()
-        / "bots"
-        / f"{hashlib.sha256(f'{identity.game}{named}'.encode()).hexdigest()[:32]}.bot"
-    )
-
-
-@functools.cache
-def _code() -> str:
-    """A cached bot must be the one that training would make now."""
-    files = (file for pattern in _WHAT_TRAINS for file in sorted(_PACKAGE.glob(pattern)))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    parts = [
+        identity.game,
+        identity.rules,
+        identity.options,
+        settings,
+        of_dicewright(*_WHAT_TRAINS),
+    ]
+    name = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+    return cache.folder() / "bots" / f"{name}.bot"
 
 
 def take(path: Path) -> TrainedBot | None:

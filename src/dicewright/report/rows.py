@@ -19,7 +19,7 @@ from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tournaments import Tournament
 from dicewright.analysis.tuning import Candidate, Tuning
 from dicewright.dice.distributions import Odds
-from dicewright.errors import MissingExtraError
+from dicewright.errors import needing_extra
 from dicewright.figures import Figure, bounded, exactly
 from dicewright.report.summary import runs_of
 from dicewright.report.text import plain
@@ -174,13 +174,8 @@ def as_csv(result: Answer) -> str:
 
 def as_frame(found: Iterable[Any], names: list[str]) -> "pandas.DataFrame":
     """Rows for pandas."""
-    try:
+    with needing_extra("pandas", "to_frame()"):
         import pandas
-    except ImportError:
-        raise MissingExtraError(
-            "to_frame() needs pandas: pip install pandas. Without it, save('rows.csv') writes "
-            "the same rows."
-        ) from None
     return pandas.DataFrame(list(found), columns=names)
 
 

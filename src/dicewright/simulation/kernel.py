@@ -10,7 +10,7 @@ from dicewright.engine.guided import GuidedSampler
 from dicewright.engine.sampling import Sampler
 from dicewright.rules.driver import Stateful
 from dicewright.rules.game import Game, fresh_copy
-from dicewright.simulation.plan import DEFAULT_MAX_TURNS, Plan
+from dicewright.simulation.plan import Plan, most_uncounted
 
 CANNOT_OVERFLOW = True
 
@@ -84,7 +84,7 @@ class Kernel(Recorder):
         self.game = fresh_copy(plan.game, self.sampler, self.adviser)
         self.meter = meter(self.game.players, rows)
         self.max_turns = plan.max_turns
-        self.max_uncounted = max(plan.max_turns, DEFAULT_MAX_TURNS)  # a low limit spares these
+        self.max_uncounted = most_uncounted(plan.max_turns)
         self.outcome = column("q", rows)
         self.turns = column("q", rows)
         self.rounds = column("q", rows)

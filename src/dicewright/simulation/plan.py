@@ -32,6 +32,7 @@ class Settings(TypedDict, total=False):
     threads: Count | None
     max_turns: Count | None
     interpret: bool
+    cluster: object  # a Dask client, or its scheduler's address
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Plan:
     max_turns: int
     interpret: bool
     has_bots_by_seat: bool  # rather than one for all seats
+    cluster: object = None
     policy: Policy | None = None  # for solved bots, once the game has been solved
     advice: Advice | None = None  # likewise for learned bots, and for solved ones among secrets
 
@@ -82,7 +84,13 @@ class Plan:
             threads=count("threads", min(cores(), MOST_THREADS), 1, MOST_THREADS),
             max_turns=count("max_turns", DEFAULT_MAX_TURNS, 1, MOST_TURNS),
             interpret=settings.get("interpret", False),
+            cluster=settings.get("cluster"),
         )
+
+
+def most_uncounted(max_turns: int) -> int:
+    """How many uncounted turns leave a game unfinished. A low limit spares these."""
+    return max(max_turns, DEFAULT_MAX_TURNS)
 
 
 def fresh_seed(seed: int, purpose: str) -> int:

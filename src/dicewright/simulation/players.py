@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,14 @@ class Chunk:
     first: int
     count: int
     laps_are_rounds: bool = True
+
+    def head(self, most: int) -> "Chunk":
+        """The first few of its games."""
+        return Chunk(self.first, min(most, self.count), self.laps_are_rounds)
+
+    def after(self, count: int) -> "Chunk":
+        """Those that are left after so many."""
+        return Chunk(self.first + count, self.count - count, self.laps_are_rounds)
 
 
 @dataclass(frozen=True)
@@ -54,8 +62,7 @@ def interpret(kernel: Kernel, chunk: Chunk) -> Played:
 def replay(kernel: Kernel, stopped: Played) -> Played:
     """Interpret the game at which machine code stopped: it raises the true error, or finishes."""
     refuse_endless(kernel, stopped)
-    first = stopped.chunk.first + stopped.count
-    return interpret(kernel, replace(stopped.chunk, first=first, count=1))
+    return interpret(kernel, stopped.chunk.after(stopped.count).head(1))
 
 
 def refuse_endless(kernel: Kernel, stopped: Played) -> None:

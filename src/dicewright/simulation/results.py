@@ -80,9 +80,12 @@ def simulate(
     """Play a game many times.
 
     `game` is a Game or a name such as "lcr:players=6". The settings are `games`, `seed`,
-    `strategy` (one, or a list by seat), `threads`, `max_turns` and `interpret`.
+    `strategy` (one, or a list by seat), `threads`, `max_turns`, `interpret` and `cluster` (a Dask
+    client, or its scheduler's address).
     """
-    run = Runner(progress).run(Plan.of(game, settings), Tally)
+    plan = Plan.of(game, settings)
+    with Runner(progress, plan.cluster) as runner:
+        run = runner.run(plan, Tally)
     return unless_partial(Simulation(**summarise(run, "simulate")), run.partial)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from dicewright import catalog, game_files, spelling
+from dicewright import catalog, game_files, named_games, spelling
 from dicewright.catalog import GameLike
 from dicewright.errors import InputError
 from dicewright.identity import Identity
@@ -34,11 +34,13 @@ def header_for(game: Game, players: Sequence[Player], **more: Any) -> Header:
 
 def is_built_in(log: Log) -> bool:
     """Someone's own game may have the name of a built-in one, but has no version."""
-    return log.header.rules.startswith("version ") and log.header.game in catalog.built_in_games()
+    return (
+        log.header.rules.startswith("version ") and log.header.game in named_games.built_in_games()
+    )
 
 
 def game_for(log: Log, named: GameLike | None) -> Game | None:
-    """The log's game, with its options. None if it is someone's own, and was not named.
+    """The log's game, with its options. None if it is from a file, which was not named.
 
     Nothing in a log is ever taken for a file to load.
     """
@@ -46,7 +48,9 @@ def game_for(log: Log, named: GameLike | None) -> Game | None:
     if named is not None:
         cls = _class_named(named, header.game)
     elif is_built_in(log):
-        cls = catalog.built_in_games()[header.game]
+        cls = named_games.built_in_games()[header.game]
+    elif header.file is None and (installed := named_games.installed(header.game)):
+        cls = installed
     else:
         return None
     try:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from dicewright import catalog
+from dicewright import named_games
 from dicewright.catalog import GameLike
 from dicewright.errors import InputError, RuleError
 from dicewright.results import Frozen, Result
@@ -188,7 +188,7 @@ def _play(log: Log, game: Game | None) -> Iterator[Verdict]:
     if game is None:
         name = log.header.game
         whose = f"{name} is not a built-in game."
-        if name in catalog.built_in_games():
+        if name in named_games.built_in_games():
             whose = f"Beware: the log says that it is NOT of the built-in {name}, but of another."
         advice = f"If you trust its file, add: --game {headers.file_hint(log)}"
         yield Verdict("moves", "skipped", f"{whose} {advice}")

@@ -1,4 +1,4 @@
-"""The games that a server offers: the built-in ones, and the files that it was started with."""
+"""The games that a server offers: those with a name, and the files that it was started with."""
 
 import functools
 import inspect
@@ -9,7 +9,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from dicewright import catalog, game_files, spelling
+from dicewright import catalog, game_files, named_games, spelling
 from dicewright.description import describe_game
 from dicewright.engine.outside import Surroundings, refuse
 from dicewright.errors import DicewrightError, InputError
@@ -30,7 +30,7 @@ class Menu:
         keys = [key for games in self._own.values() for key in games]
         if twice := [key for key in keys if keys.count(key) > 1]:
             raise InputError(f"{twice[0]} is named twice. Keep one, or rename its file.")
-        self._built_in = {name: cls() for name, cls in catalog.built_in_games().items()}
+        self._named = named_games.every_game()
 
     def games(self) -> dict[str, Game]:
         """Files are read again if they have changed, unless another thread is at that already."""
@@ -41,7 +41,7 @@ class Menu:
             finally:
                 self._lock.release()
         own = {key: game for games in self._own.values() for key, game in games.items()}
-        return own | self._built_in
+        return own | self._named
 
     def _read_again(self, name: str) -> None:
         """A file that is broken is served as it was."""
@@ -55,7 +55,7 @@ class Menu:
 
     def game(self, key: str) -> Game:
         """With its options as the command line left them."""
-        if (game := self._built_in.get(key) or self.games().get(key)) is None:
+        if (game := self._named.get(key) or self.games().get(key)) is None:
             raise InputError(f"This server does not offer the game {key[:100]}.")
         return game
 
@@ -68,7 +68,9 @@ class Menu:
 
 def _games_in(name: str) -> dict[str, Game]:
     if not re.search(r"\.py\s*(:|$)", name, re.IGNORECASE):
-        raise InputError(f"{name} is not a .py file. The built-in games are served anyway.")
+        raise InputError(
+            f"{name} is not a .py file. Built-in and installed games are served anyway."
+        )
     if name.lower().endswith(".py"):
         games = [cls() for cls in game_files.games_in(name).values()]
     else:
@@ -105,7 +107,7 @@ def plain_options(game: Game) -> dict[str, bool | int | float | str]:
 
 def title_of(game: Game) -> str:
     """A built-in game's module begins with its name."""
-    if type(game) in catalog.built_in_games().values():
+    if type(game) in named_games.built_in_games().values():
         return re.split(r"[.,]", inspect.getdoc(inspect.getmodule(type(game))) or "")[0]
     return words_of(type(game).__name__).title()
 

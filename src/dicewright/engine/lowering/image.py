@@ -52,7 +52,7 @@ class Image:
         self.words = array.array("q", [0] * memory.CONTROL_WORDS)
         self.tables: dict[int, Sequence[Any]] = {}
         self._addresses: dict[Hashable, int] = {}
-        self._strings = _numbered_strings(game)
+        self._strings = numbered_strings(game)
         self._constants: dict[int, tuple[object, Value]] = {}
 
     def copy(self) -> "Image":
@@ -178,7 +178,7 @@ class Image:
         return found if isinstance(found, tuple) else None
 
 
-def _numbered_strings(game: Game | None) -> dict[str, int]:
+def numbered_strings(game: Game | None) -> dict[str, int]:
     """Strings that fields can hold have one number in every program, so that states compare."""
     if game and any(field.kinds.may_hold(str) for field in game._dw_schema.fields.values()):
         return _STRINGS.setdefault(type(game), {"": 0})

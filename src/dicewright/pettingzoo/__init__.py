@@ -1,0 +1,31 @@
+"""Any game as a PettingZoo AEC environment. It needs the extra `dicewright[pettingzoo]`."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from dicewright.catalog import GameLike
+from dicewright.errors import needing_extra
+from dicewright.simulation.plan import Count
+
+if TYPE_CHECKING:
+    from dicewright.pettingzoo.environment import Environment
+
+__all__ = ["env"]
+
+
+def env(
+    game: GameLike,
+    *,
+    moves: Iterable[object] | None = None,
+    spare: Count | None = None,
+    max_turns: Count | None = None,
+    render_mode: str | None = None,
+) -> "Environment":
+    """An agent for each seat, which acts wherever the rules call `choose`.
+
+    `moves` gives the actions their meanings, in order; unless told, trial games find them. `spare`
+    more actions stand for any others. A game is truncated after `max_turns`.
+    """
+    with needing_extra("pettingzoo", "An environment"):
+        from dicewright.pettingzoo.environment import Environment
+    return Environment(game, moves, spare, max_turns, render_mode)

@@ -1,0 +1,203 @@
+"""The PettingZoo side of an episode: agents, spaces and rewards."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from dicewright import spelling
+from dicewright.catalog import GameLike
+from dicewright.errors import InputError
+from dicewright.pettingzoo import layouts
+from dicewright.pettingzoo.episodes import Episode
+from dicewright.pettingzoo.layouts import Actions, Observations
+from dicewright.pettingzoo.sights import LARGEST_SEEN
+from dicewright.rules.game import NOBODY, Game
+from dicewright.simulation.plan import Count, Plan, Settings
+from dicewright.table.stories import open_state
+
+MOST_SPARE = 1_000_000
+RENDER_MODES = ("ansi", "human")
+
+
+class Environment(AECEnv):  # type: ignore[misc]
+    """The game in play is number `number` of `seed`, with the dice that `simulate` gives it."""
+
+    def __init__(
+        self,
+        game: GameLike,
+        moves: Iterable[object] | None,
+        spare: Count | None,
+        max_turns: Count | None,
+        render_mode: str | None,
+    ) -> None:
+        super().__init__()
+        if render_mode not in (None, *RENDER_MODES):
+            raise spelling.unknown(str(render_mode), RENDER_MODES, "render mode")
+        if not isinstance(moves, Iterable | None):
+            raise InputError(f"moves must list the game's moves, not {moves!r}.")
+        self._plan = Plan.of(game, Settings(max_turns=max_turns))
+        self._listed = None if moves is None else tuple(moves)
+        found = layouts.try_out(self._plan.game)
+        self._spare = found.spare if moves is None else 0
+        if spare is not None:
+            self._spare = spelling.count("spare", spare, 0, MOST_SPARE)
+        if self._listed is None:
+            self._actions = Actions(found.moves.values(), self._spare, found.moves)
+        else:
+            self._actions = Actions(self._listed, self._spare, None)
+        self._observations = Observations(found.sights)
+        self.moves, self.observation_names = self._actions.moves, self._observations.names
+
+        self.render_mode, self.seed, self.number = render_mode, self._plan.seed, 0
+        self.metadata = {
+            "name": self._plan.game._dw_schema.name.replace("-", "_"),
+            "render_modes": list(RENDER_MODES),
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [f"player_{seat}" for seat in range(self._plan.game.players)]
+        self.action_spaces: dict[str, spaces.Discrete[np.int64]] = {
+            agent: spaces.Discrete(self._actions.count) for agent in self.possible_agents
+        }
+        self.observation_spaces = {agent: self._space() for agent in self.possible_agents}
+        self.agents: list[str] = []
+        self._episode: Episode | None = None
+        self._keys: dict[int, str] = {}  # of the legal actions' moves
+        self._taken: list[int | None] = []
+
+    def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
+        return self.action_spaces[agent]
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    @property
+    def legal_moves(self) -> dict[int, Any]:
+        """The move that each legal action makes now."""
+        legal = self._playing().legal
+        return {action: legal.get(key) for action, key in self._keys.items()}
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Begin game 1 of a seed, or else the next game of the last one."""
+        if seed is not None:
+            self.seed, self.number = spelling.seed(seed), 0
+        self.number += 1
+        self._episode, self._taken = None, []
+        episode = Episode(self._plan.game, self.seed, self.number, self._plan.max_turns)
+        # An episode may not be over at once. Dealing again would skew who wins, so it has a step.
+        self._keys, self._episode = self._actions.of(episode.legal) or {0: ""}, episode
+        self.agents = list(self.possible_agents)
+        self.agent_selection = self.agents[episode.game._dw_seat]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+
+    def step(self, action: Any) -> None:
+        """An action that is not legal raises InputError, and changes nothing."""
+        episode = self._playing()
+        if not self._keys:
+            if action is not None or not self.agents:
+                raise InputError("The game is over. Step each agent with None, and then reset().")
+            self._was_dead_step(None)
+            self._taken.append(None)
+            return
+        number = self._legal(action)
+        self._episode = None  # if the rules fail, the game is lost
+        if episode.legal:
+            episode.move(self._keys[number])
+        self._keys, self._episode = self._actions.of(episode.legal), episode
+        self._taken.append(number)
+        self.agent_selection = self.possible_agents[episode.game._dw_seat]
+        if not self._keys:
+            self._finish(episode.game)
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        """Only the agent to act has a legal action."""
+        episode, mask = self._playing(), np.zeros(self._actions.count, np.int8)
+        if agent not in self.possible_agents:
+            raise spelling.unknown(str(agent), self.possible_agents, "agent")
+        if agent == self.agent_selection:
+            mask[list(self._keys)] = 1
+        seen = episode.sights.of(episode.game, self.possible_agents.index(agent))
+        return {"observation": self._observations.of(seen), "action_mask": mask}
+
+    def render(self) -> str | None:
+        """The fields that are no secret."""
+        game = self._playing().game
+        fields = (f"{name}={spelling.show(value)}" for name, value in open_state(game).items())
+        text = f"{f'{self.agent_selection} to act' if self._keys else 'Over'}: {' '.join(fields)}"
+        if self.render_mode == "human":
+            print(text)
+            return None
+        return text
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy plays the same actions again."""
+        game = self._plan.game
+        settings = self._listed, self._spare, self._plan.max_turns, self.render_mode
+        taken = None if self._episode is None else self._taken
+        return _rebuilt, (type(game), game._dw_options, settings, self.seed, self.number, taken)
+
+    def _space(self) -> spaces.Dict:
+        size = len(self.observation_names)
+        return spaces.Dict(
+            observation=spaces.Box(-LARGEST_SEEN, LARGEST_SEEN, (size,), np.float32),
+            action_mask=spaces.Box(0, 1, (self._actions.count,), np.int8),
+        )
+
+    def _playing(self) -> Episode:
+        if self._episode is None:
+            raise InputError("No game is being played. Call reset() first.")
+        return self._episode
+
+    def _legal(self, action: Any) -> int:
+        number = action.item() if isinstance(action, np.ndarray) and action.size == 1 else action
+        is_number = isinstance(number, Integral) and type(number).__module__ in (
+            "builtins",
+            "numpy",
+        )
+        if not is_number or number not in self._keys:
+            legal = sorted(self._keys)
+            shown = ", ".join(map(str, legal[:10])) + ", ..." * (len(legal) > 10)
+            raise InputError(
+                f"{action!r} is not a legal action for {self.agent_selection}. Give a number whose "
+                f"action_mask is 1: {shown}."
+            )
+        return int(number)
+
+    def _finish(self, game: Game) -> None:
+        ended = self.terminations if game._dw_over else self.truncations
+        for seat, agent in enumerate(self.agents):
+            ended[agent] = True
+            if game._dw_over and game._dw_winner != NOBODY:
+                self.rewards[agent] = 1.0 if seat == game._dw_winner else -1.0
+        self._accumulate_rewards()
+
+
+def _rebuilt(
+    cls: type[Game],
+    options: dict[str, Any],
+    settings: tuple[Any, ...],
+    seed: int,
+    number: int,
+    taken: list[int | None] | None,
+) -> Environment:
+    made = Environment(cls(**options), *settings)
+    made.seed, made.number = seed, number - (taken is not None)
+    if taken is not None:
+        mode, made.render_mode = made.render_mode, None
+        made.reset()
+        for action in taken:
+            made.step(action)
+        made.render_mode = mode
+    return made

@@ -1,0 +1,160 @@
+"""Cut an order into chunks, give them to Dask, and take their tallies in order.
+
+Parcels go with the tasks, and a large one only to a worker that says it lacks it. So no task
+depends on another, Dask is free to put each anywhere, and a command that is killed leaves nothing
+on the scheduler.
+"""
+
+import itertools
+import threading
+from collections import deque
+from collections.abc import Callable, Generator
+from dataclasses import replace
+from typing import Any, Generic, NoReturn, TypeVar, cast
+
+from dicewright.engine.lowering.problems import Problem
+from dicewright.errors import ClusterError
+from dicewright.progress import Progress
+from dicewright.simulation import players
+from dicewright.simulation.cluster import parcels, worker
+from dicewright.simulation.cluster.connection import Connection
+from dicewright.simulation.cluster.parcels import PackedRules, Parcel
+from dicewright.simulation.cluster.worker import Report
+from dicewright.simulation.kernel import Kernel
+from dicewright.simulation.players import Chunk
+from dicewright.simulation.tally import Tally
+from dicewright.simulation.threads import Order, RoundsAreMarkedError
+
+T = TypeVar("T", bound=Tally)
+
+# A task costs Dask some milliseconds, and this process about as many to add up.
+CHUNK_SECONDS = 0.5
+_SECONDS_A_THREAD = 0.02
+_SHORTEST = 0.2  # of a usual chunk: the last ones shrink, so that all threads end together
+_FIRST_CHUNK = 64
+_TASKS_A_THREAD = 3
+_MOST_RUNS_AT_ONCE = 64
+SMALL_PARCEL = 200_000
+_READY_SOON = 1.5
+
+
+class Cluster:
+    """What one command knows of a cluster. Several threads may each play an order on it."""
+
+    def __init__(
+        self, connection: Connection, progress: Progress, warn: Callable[[Problem, str], None]
+    ) -> None:
+        self.connection, self.warn, self._progress = connection, warn, progress
+        self.speeds: dict[object, float] = {}  # games a second on a thread, by table
+        self._lock, self._numbers = threading.Lock(), itertools.count()
+        self._rules: dict[object, PackedRules] = {}
+
+    @property
+    def runs_at_once(self) -> int:
+        """Enough to keep it busy, even if each is a single task."""
+        return min(_TASKS_A_THREAD * self.connection.threads, _MOST_RUNS_AT_ONCE)
+
+    def begin(self, order: Order[T]) -> "OnWorkers[T]":
+        """Every worker compiles a new kind of order first, so that the clock can leave that out."""
+        plan = replace(order.plan, threads=self.connection.threads)
+        order, kind = replace(order, plan=plan), parcels.kind_of_rules(plan)
+        with self._lock:
+            is_new = kind not in self._rules
+            rules = PackedRules(plan) if is_new else self._rules[kind]
+            games = OnWorkers(self, order, rules, priority=-next(self._numbers))
+            if is_new:
+                name = f"{plan.game._dw_schema.name} on the workers"
+                games.prepare(lambda: self._progress.compiling(name))
+            self._rules[kind] = rules
+        return games
+
+
+class OnWorkers(Generic[T]):
+    """The counterpart of OnThreads. Each of a worker's threads plays its chunks with one."""
+
+    def __init__(
+        self, cluster: Cluster, order: Order[T], rules: PackedRules, priority: int
+    ) -> None:
+        self._cluster, self._connection, self._order = cluster, cluster.connection, order
+        self._parcels, self._priority = (rules.parcel, rules.pack(order)), priority
+        self._table = order.plan.label, *(bot.name for bot in order.plan.bots)
+        self._waiting: deque[tuple[Chunk, Any]] = deque()
+        self._seconds = self._seconds_tuning = 0.0
+        self.all_compiled = True
+
+    def prepare(self, if_slow: Callable[[], object]) -> None:
+        """Wait until every worker has compiled the order."""
+        futures = [self._submit(Chunk(1, 0), each) for each in self._connection.workers]
+        timer = threading.Timer(_READY_SOON, if_slow)
+        timer.start()
+        try:
+            for future in futures:
+                self._connection.result(future)
+        finally:
+            timer.cancel()
+
+    def stop(self) -> None:
+        """Dask drops a task when nobody holds its future."""
+        self._waiting.clear()
+
+    def seconds_playing(self, elapsed: float) -> float:
+        """A part has shared the cluster with others, so the clock here says little of it."""
+        threads = self._connection.threads
+        if self._order.is_part:
+            return self._seconds / threads
+        return elapsed - self._seconds_tuning / threads
+
+    def tallies(self, games: Chunk) -> Generator[T, None, None]:
+        """One for each chunk. Raises PlayError, RoundsAreMarkedError or ClusterError."""
+        self.stop()
+        while self._waiting or games.count:
+            while len(self._waiting) < _TASKS_A_THREAD * self._connection.threads and games.count:
+                chunk = games.head(self._size(games.count))
+                self._waiting.append((chunk, self._submit(chunk)))
+                games = games.after(chunk.count)
+            chunk, future = self._waiting.popleft()
+            report: Report = self._connection.result(future)
+            if report.lacks_parcels:
+                report = self._connection.result(self._submit(chunk, report.worker))
+            yield self._tally(chunk, report)
+
+    def _tally(self, chunk: Chunk, report: Report) -> T:
+        for problem, consequence in report.problems.items():
+            self._cluster.warn(problem, consequence)
+        if report.marks_rounds:
+            raise RoundsAreMarkedError
+        if report.failure is not None:
+            self._fail(replace(chunk, first=report.failure[0], count=1), report)
+        self.all_compiled &= report.compiled
+        self._seconds += report.seconds
+        self._seconds_tuning += report.seconds_tuning
+        self._cluster.speeds[self._table] = chunk.count / max(report.seconds, 1e-6)
+        return cast(T, report.tally)
+
+    def _fail(self, game: Chunk, report: Report) -> NoReturn:
+        """Played again here, the game raises the designer's own error, from their own files."""
+        assert report.failure is not None
+        players.interpret(Kernel(replace(self._order.plan, games=1), self._order.meter), game)
+        raise ClusterError(
+            f"Game {game.first:,} of seed {self._order.plan.seed} failed on the worker "
+            f"{report.worker}, but not here: {report.failure[1]}\nThe rules may use a file, a "
+            "package or a variable that differs there."
+        )
+
+    def _size(self, left: int) -> int:
+        if (speed := self._cluster.speeds.get(self._table)) is None:
+            return _FIRST_CHUNK
+        threads = self._connection.threads
+        usual = speed * max(CHUNK_SECONDS, _SECONDS_A_THREAD * threads)
+        return max(1, int(min(usual, max(left / (2 * threads), _SHORTEST * usual))))
+
+    def _submit(self, chunk: Chunk, address: str | None = None) -> Any:
+        """A task for one worker has its parcels whole."""
+        sent = [each if address else _lightened(each) for each in self._parcels]
+        return self._connection.submit(
+            worker.play_games, *sent, chunk, priority=self._priority, worker=address
+        )
+
+
+def _lightened(parcel: Parcel) -> Parcel:
+    return parcel if len(parcel.content or b"") <= SMALL_PARCEL else replace(parcel, content=None)

@@ -1,0 +1,110 @@
+"""What runs on a worker: play one chunk of an order, with what earlier chunks have compiled."""
+
+import threading
+import time
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from distributed import get_worker
+
+from dicewright import identity
+from dicewright.engine.lowering.problems import Problem
+from dicewright.engine.native.compiler import Compiler
+from dicewright.errors import ClusterError, PlayError
+from dicewright.progress import Progress
+from dicewright.simulation.cluster.parcels import Parcel, UnpackedRules
+from dicewright.simulation.players import Chunk
+from dicewright.simulation.tally import Tally
+from dicewright.simulation.threads import OnThreads, RoundsAreMarkedError
+
+V = TypeVar("V")
+
+_MOST_KEPT = 8
+
+
+@dataclass
+class Report:
+    """How a chunk went. With `lacks_parcels` nothing was played, and they must be sent whole."""
+
+    worker: str
+    lacks_parcels: bool = False
+    tally: Tally | None = None
+    marks_rounds: bool = False
+    failure: tuple[int, str] | None = None  # the game's number, and the reason
+    compiled: bool = True
+    problems: dict[Problem, str] = field(default_factory=dict)
+    seconds: float = 0.0
+    seconds_tuning: float = 0.0
+
+
+class _Workshop(Compiler):
+    """One command's rules, which all of a worker's threads share. It keeps its warnings."""
+
+    def __init__(self, content: bytes) -> None:
+        super().__init__(Progress())
+        self.rules = UnpackedRules(content)
+        self.problems: dict[Problem, str] = {}
+
+    def warn(self, problem: Problem, consequence: str) -> None:
+        self.problems.setdefault(problem, consequence)
+
+
+class _Desk(threading.local):
+    """The order that this thread played last."""
+
+    key = ""
+    workshop: _Workshop
+    games: OnThreads[Any]
+
+
+_PREPARING = threading.Lock()
+_workshops: dict[str, _Workshop] = {}
+_orders: dict[str, bytes] = {}
+_desk = _Desk()
+
+
+def play_games(rules: Parcel, order: Parcel, chunk: Chunk) -> Report:
+    """The one kind of task. A chunk of no games only gets the worker ready."""
+    report = Report(get_worker().address)
+    if rules.packed_by != identity.of_dicewright():
+        raise ClusterError(
+            f"The worker {report.worker} has another version of Dicewright's code than this "
+            "command. Install the same there, and start it again."
+        )
+    if _desk.key != order.key and not _prepare(rules, order):
+        return Report(report.worker, lacks_parcels=True)
+    games, started = _desk.games, time.perf_counter()
+    tuning_before = games.seconds_tuning
+    try:
+        for part in games.tallies(chunk):
+            report.tally = part if report.tally is None else report.tally + part
+    except RoundsAreMarkedError:
+        report.marks_rounds = True
+    except PlayError as error:
+        report.failure = error.number, error.reason
+    report.compiled, report.problems = games.all_compiled, _desk.workshop.problems.copy()
+    report.seconds_tuning = games.seconds_tuning - tuning_before
+    report.seconds = time.perf_counter() - started - report.seconds_tuning
+    return report
+
+
+def _prepare(rules: Parcel, order: Parcel) -> bool:
+    with _PREPARING:
+        workshop, content = _workshops.get(rules.key), order.content or _orders.get(order.key)
+        if workshop is None and rules.content is not None:
+            workshop = _Workshop(rules.content)
+        if workshop is None or content is None:
+            return False
+        _keep(_workshops, rules.key, workshop)
+        _keep(_orders, order.key, content)
+        with workshop.rules.readable():
+            games = OnThreads(workshop.rules.unpack(content), workshop, threads=1)
+    _desk.key, _desk.workshop, _desk.games = order.key, workshop, games
+    return True
+
+
+def _keep(kept: dict[str, V], key: str, value: V) -> None:
+    kept.pop(key, None)
+    kept[key] = value
+    if len(kept) > _MOST_KEPT:
+        del kept[next(iter(kept))]

@@ -1,0 +1,53 @@
+"""Work on several plans at once, and hand over the results as if they had come one by one."""
+
+import functools
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from typing import Generic, TypeVar
+
+from dicewright import pool
+from dicewright.errors import DicewrightError
+from dicewright.progress import Progress
+from dicewright.simulation.plan import Plan
+
+R = TypeVar("R")
+
+
+class _Begun(Progress, Generic[R]):
+    """A job in a thread of its own. Its progress is passed on by the thread that waits for it."""
+
+    def __init__(
+        self, plan: Plan, seat: Callable[[Plan], Plan], job: Callable[[Plan, Progress], R]
+    ) -> None:
+        self._label, self._total, self._games = plan.label, plan.games, 0
+        self.future: Future[R] = Future()
+        try:
+            self.future = pool.start(functools.partial(job, seat(plan), self))
+        except DicewrightError as error:
+            self.future.set_exception(error)
+
+    def played(self, label: str, games: int, total: int) -> None:
+        self._games = min(games, total - 1)
+
+    def outcome(self, stage: Progress) -> R:
+        result = pool.outcome(
+            self.future, lambda: stage.played(self._label, self._games, self._total)
+        )
+        stage.played(self._label, self._total, self._total)
+        return result
+
+
+def each(
+    plans: Sequence[Plan],
+    seat: Callable[[Plan], Plan],
+    job: Callable[[Plan, Progress], R],
+    stage: Progress,
+    at_once: int,
+) -> Iterator[Callable[[], R]]:
+    """`seat` may train or solve, so it runs in this thread, which hears Ctrl-C."""
+    upcoming, begun = deque(plans), deque[_Begun[R]]()
+    while upcoming or begun:
+        while upcoming and len(begun) < at_once and not (begun and begun[0].future.done()):
+            begun.append(_Begun(upcoming.popleft(), seat, job))
+        yield functools.partial(begun.popleft().outcome, stage)
