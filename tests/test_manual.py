@@ -45,7 +45,7 @@ def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
     for action, name, language, block in BLOCK.findall(page.read_text("utf-8")):
-        assert language in ("python", "json", "console", "pycon", "sh")
+        assert language in ("python", "json", "console", "pycon", "sh", "toml")
         if language in ("python", "json"):
             before = Path(name).read_text("utf-8") + "\n\n" if action == "append" else ""
             Path(name).write_text(before + block, "utf-8")

@@ -4,6 +4,7 @@ import os
 import re
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from dicewright.bot_files import TrainedBot
 from dicewright.errors import InputError
 from dicewright.rules.game import Game
 from dicewright.rules.hooks import Preset
-from dicewright.rules.options import spell_changes
+from dicewright.rules.options import Option, spell_changes
 from dicewright.rules.strategies import OPTIMAL, SOLVED, STRONG, Bot, Strategy
 
 GameLike = Game | type[Game] | str | os.PathLike[str]
@@ -94,6 +95,8 @@ def _named(name: str) -> type[Game]:
     if (found := named_games.find(name)) is not None:
         return found
     games = [*named_games.built_in_games(), *named_games.installed_names()]
+    if initials := spelling.match("".join(word[0] for word in name.split()), games):
+        raise InputError(f"There is no game {name!r}. Did you mean {initials!r}?")
     if "=" in name:
         raise InputError(f"There is no game {name!r}. Options follow a game's name: GAME:{name}.")
     if os.path.isfile(f"{name}.py"):
@@ -130,6 +133,7 @@ def _configure(cls: type[Game], items: Items) -> Game:
         if value is None and (found := spelling.match(name, schema.presets)):
             presets.append(schema.presets[found])
         elif value is None and not _is_item(cls, name):
+            _refuse_bare_value(schema.options, name)
             known = [*schema.presets, *schema.options]
             raise spelling.unknown(name, known, "preset or option", schema.name)
         else:
@@ -141,6 +145,13 @@ def _configure(cls: type[Game], items: Items) -> Game:
                 names = " and ".join(other.name for other in presets if name in other.values)
                 raise InputError(f"The presets {names} set {name} differently. Keep one.")
     return _checked(cls, values | _settings(schema.options, settings, schema.name), presets)
+
+
+def _refuse_bare_value(options: Mapping[str, Option], name: str) -> None:
+    for option in options.values():
+        if isinstance(option.default, Enum):
+            if found := spelling.match(name, map(spelling.spell, type(option.default))):
+                raise InputError(f"{found} is a value of an option. Write {option.name}={found}.")
 
 
 def _checked(cls: type[Game], values: Mapping[str, object], presets: Sequence[Preset]) -> Game:

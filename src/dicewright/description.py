@@ -8,6 +8,7 @@ from typing import Any
 
 from dicewright import spelling
 from dicewright.engine.outside import Surroundings
+from dicewright.rules.fields import Field
 from dicewright.rules.game import Game
 from dicewright.rules.options import Option
 from dicewright.rules.schema import Schema
@@ -28,7 +29,7 @@ class OptionDescription:
 
 @dataclass(frozen=True)
 class FieldDescription:
-    """A field, what its items hold, and its value before `setup`."""
+    """A field, what it holds, and its value before `setup`."""
 
     name: str
     holds: str
@@ -78,7 +79,7 @@ def describe_game(game: Game) -> Description:
         rules=_paragraphs(next(documented, None)),
         options=_options(schema.options, game._dw_options),
         fields=tuple(
-            FieldDescription(name, str(each.kinds), spelling.show(getattr(game, name), ","))
+            FieldDescription(name, _holds(each), spelling.show(getattr(game, name), ","))
             for name, each in schema.fields.items()
         ),
         presets=tuple(
@@ -103,6 +104,10 @@ def describe_game(game: Game) -> Description:
 def _has_choices(schema: Schema) -> bool:
     """A server asks for every table, and reading a game's bytecode is slow."""
     return Surroundings(schema.cls, []).has_choices()
+
+
+def _holds(field: Field) -> str:
+    return f"{'list[' * len(field.shape)}{field.kinds}{']' * len(field.shape)}"
 
 
 def _options(

@@ -33,6 +33,12 @@ class Figure:
     def __float__(self) -> float:
         return self.value
 
+    def __format__(self, spec: str) -> str:
+        return format(self.value, spec) if spec else str(self)
+
+    def __round__(self, digits: int | None = None) -> float:
+        return round(self.value, digits)
+
 
 @dataclass(frozen=True)
 class ExactFigure(Figure):

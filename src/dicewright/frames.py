@@ -15,6 +15,7 @@ _PACKAGE = os.path.dirname(__file__) + os.sep
 _GAMES = os.path.join(_PACKAGE, "games", "")
 _UNSEEDED = (os.urandom, time.time, time.time_ns, time.monotonic, time.perf_counter)
 _CHANCE = ("random.", "_random.", "secrets.", "uuid.", "numpy.random.")
+_OWN_CHANCE = ("dicewright.dice.rolling.", "dicewright.dice.bag.")
 _ADOPTED: set[str] = set()
 
 
@@ -92,4 +93,4 @@ def is_chance(obj: object) -> bool:
     else:
         owner = getattr(obj, "__self__", None) or obj
         name = getattr(obj, "__module__", None) or type(owner).__module__
-    return any(obj is each for each in _UNSEEDED) or f"{name}.".startswith(_CHANCE)
+    return any(obj is each for each in _UNSEEDED) or f"{name}.".startswith(_CHANCE + _OWN_CHANCE)

@@ -4,6 +4,7 @@ import dataclasses
 import json
 import os
 from dataclasses import dataclass
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
@@ -71,6 +72,15 @@ class Frozen(dict[str, Any]):
         raise TypeError("A result cannot be changed. Work on a copy: dict(...).")
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __missing__(self, key: object) -> Any:
+        """JSON spells a number of turns as text, but `length[12]` should find it too."""
+        if isinstance(key, Integral) and str(key) in self:
+            return self[str(key)]
+        raise KeyError(key)
+
+    def get(self, key: Any, default: Any = None, /) -> Any:
+        return super().get(str(key) if isinstance(key, Integral) else key, default)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Frozen, (dict(self),)

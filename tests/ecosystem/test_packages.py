@@ -50,7 +50,7 @@ def test_an_installed_game_is_named_like_a_built_in_one(parlour, tmp_path):
     assert result.compiled
     assert result.command.startswith("dicewright simulate High_Roll:sides=2")
     log_game("high-roll", tmp_path / "game.jsonl", seed=1)
-    assert "skipped" not in verify(tmp_path / "game.jsonl").to_json()
+    assert verify(tmp_path / "game.jsonl").complete
     with pytest.warns(UserWarning, match="game"):
         assert "high-roll" in Menu([], print).games()
 

@@ -119,15 +119,15 @@ def test_moves_and_sights_that_trial_games_never_met(game_from):
     rules = """
     class Password(Game):
         players = 1
-        right: int = 0
+        streak: int = 0
         said: list[str] = []
 
         def turn(self):
-            if self.right == 12:
+            if self.streak == 12:
                 self.said.append("sesame")
                 self.win(0) if self.choose(["gold", "silver"]) == "gold" else self.draw()
             elif self.choose(range(10)) == 7:
-                self.right += 1
+                self.streak += 1
             else:
                 self.draw()
     """

@@ -71,7 +71,10 @@ def compare(
     if len(variants) == 1 and isinstance(variants[0], list | tuple):
         variants = tuple(variants[0])
     if len(variants) < 2:
-        raise InputError("compare needs two games or more, as in: compare lcr lcr:wild")
+        raise InputError(
+            "compare needs two games or more, as in: compare lcr lcr:wild. For every value of one "
+            "option, use sweep: sweep lcr ending"
+        )
     if len(variants) > MOST_VARIANTS:
         raise InputError(f"compare takes up to {MOST_VARIANTS} games. For more, use sweep.")
     settings["seed"] = Plan.of(variants[0], settings).seed

@@ -23,6 +23,11 @@ class Bar:
     by_winner: tuple[float, ...]
     drawn: range  # its lengths without the tail
 
+    @property
+    def has_tail(self) -> bool:
+        """Whether it holds lengths that are not drawn."""
+        return self.shortest not in self.drawn or self.longest not in self.drawn
+
 
 def length_bars(result: Outcomes) -> list[Bar]:
     """Game lengths in bars of one round width. The first and last also take the thin tails."""

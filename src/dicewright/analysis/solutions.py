@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
-from dicewright import spelling
 from dicewright.analysis import mixed_figures, positions, solved_figures, worths
 from dicewright.analysis.course import Course, course_of
 from dicewright.analysis.mixed_moves import MixedMoves, Situation
@@ -17,7 +16,7 @@ from dicewright.errors import InputError
 from dicewright.progress import Progress
 from dicewright.rules.strategies import EQUILIBRIUM, SOLVED
 from dicewright.simulation import commands
-from dicewright.simulation.plan import Plan, Settings
+from dicewright.simulation.plan import Plan, Settings, require_known
 from dicewright.simulation.results import Outcomes, describe_table
 from dicewright.simulation.seating import Seating
 from dicewright.solving import exploring, forecasts, plays, refusals
@@ -138,8 +137,7 @@ def solve(
     `at` is a position to start from, such as "seat=2,total=12". `fractions=True` adds exact
     fractions, for small games. `length=False` leaves out each length's chance, the slowest part.
     """
-    for name in settings.keys() - SolveSettings.__annotations__.keys():
-        raise spelling.unknown(name, SolveSettings.__annotations__, "setting", "solve")
+    require_known(game, settings, SolveSettings.__annotations__)
     shared: Any = {n: v for n, v in settings.items() if n in Settings.__annotations__}
     shared["seed"] = _USUAL_SEED if shared.get("seed") is None else shared["seed"]
     plan, request = Plan.of(game, shared), Request.of(settings)

@@ -93,7 +93,8 @@ def check(
 
 
 def _one_each(found: list[Finding], trials: list[Trial]) -> Iterator[Finding]:
-    """The first finding of each check. A check that play never got through has not passed."""
+    """One finding a check, a failure if any. A check that play never got through is skipped."""
+    found = sorted(found, key=lambda each: each.status != "failed")
     for name in CHECKS:
         if first := next((each for each in found if each.check == name), None):
             yield first

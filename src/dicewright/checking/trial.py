@@ -116,6 +116,7 @@ class Trial:
             self.games_compared += compiled is not None
             endings.append(ending)
             yield from self._undeclared_state()
+            yield from self._second_winner(number)
             if compiled is not None and compiled != ending:
                 yield self._disagreement(number)
                 self._machine = None
@@ -152,6 +153,14 @@ class Trial:
                 yield Finding(
                     "state", "failed", message, self._surroundings.line_of(name, "STORE_ATTR")
                 )
+
+    def _second_winner(self, number: int) -> Iterator[Finding]:
+        if location := vars(self._kernel.game).pop("_dw_second_winner", None):
+            message = (
+                "This names a second winner in one turn, and the last one counts. self.win() does "
+                "not stop the turn: if the first should stand, put return after it."
+            )
+            yield Finding("ends", "warning", message, location, self._replay(number))
 
     def _interpreted_ending(self, kernel: Kernel, number: int) -> tuple[Played, dict[str, Any]]:
         played = players.interpret(kernel, Chunk(number, 1))

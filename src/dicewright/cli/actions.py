@@ -169,6 +169,8 @@ def _files(verb: str, flags: Mapping[str, Any]) -> list[Output]:
     charts = {name: name for name in outputs.CHARTS[verb]}
     for each in flags["chart"] or ():
         named = re.fullmatch(r"([A-Za-z]+)=(.+)", each, re.DOTALL)
+        if spelling.match(each, charts):
+            raise InputError(f"Name a file for that chart: --chart {each}={each}.png")
         path = Path(named[2] if named else each)
         name = spelling.look_up(named[1], charts, "chart", verb) if named else None
         wanted.append((path, outputs.format_of(path, outputs.PICTURES), name))

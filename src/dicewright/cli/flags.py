@@ -10,6 +10,15 @@ from typer.core import TyperCommand
 from dicewright.cli import completion
 
 _A_SLIP = 0.85  # how alike a mistyped flag is to the one that was meant
+_OWN_OPTION = "If it is the game's own option, it follows the game's name: GAME:{}=VALUE"
+_FOR_SEVERAL = "This command takes one game. For several, use compare, or sweep with --exact."
+_OTHER_WORDS = {
+    "--games": ("n", "runs", "trials", "samples"),
+    "--chart": ("plot", "graph", "png", "svg"),
+    "--fractions": ("exact",),
+    "--html": ("report",),
+    "--strategy": ("bot",),
+}
 
 
 def game_argument(metavar: str) -> Any:
@@ -105,11 +114,25 @@ class Hinting(TyperCommand):
         except Exception as error:
             message = getattr(error, "message", "")
             flag, meant = getattr(error, "option_name", ""), getattr(error, "possibilities", None)
-            is_flag = flag and not get_close_matches(flag, meant or (), cutoff=_A_SLIP)
-            if is_flag or ("extra argument" in message and "=" in message):
-                name = getattr(error, "option_name", "OPTION").lstrip("-")
-                hint = f"A game's own option follows its name: GAME:{name}=VALUE"
-                if name == "effort":
-                    hint = "It is an option of a strategy: --strategy strong:effort=0.1"
+            hint = ""
+            if flag and not get_close_matches(flag, meant or (), cutoff=_A_SLIP):
+                hint = self._for_flag(flag.lstrip("-"))
+            elif "extra argument" in message:
+                hint = (
+                    _FOR_SEVERAL
+                    if ":" in message
+                    else _OWN_OPTION.format("OPTION") * ("=" in message)
+                )
+            if hint:
                 error.message = f"{message}. {hint}"  # type: ignore[attr-defined]
+                error.possibilities = None  # type: ignore[attr-defined]
             raise
+
+    def _for_flag(self, name: str) -> str:
+        if name == "effort":
+            return "It is an option of a strategy: --strategy strong:effort=0.1"
+        own = [flag for each in self.params for flag in each.opts]
+        for flag, others in _OTHER_WORDS.items():
+            if name in others and flag in own:
+                return f"Did you mean {flag}?"
+        return _OWN_OPTION.format(name)

@@ -53,10 +53,14 @@ class First(Enum):
 @preset("last-chip", "Last Chip Wins", ending=Ending.LAST_CHIP)
 @preset("dots", "Dots to Win", ending=Ending.DOTS)
 class LCR(Game):
-    """Roll a die per chip and pass chips left, right or to the pot. The last holder wins.
+    """Roll a die per chip and pass chips left, right or to the pot.
 
     You roll three dice at most. Each L gives a chip to your left, each R to your right and each C
     to the pot; a dot keeps it. Without chips you are skipped, but you stay in.
+
+    Who wins depends on the ending. With last-holder it is the only player left with chips. With
+    last-chip it is whoever puts the last chip in the pot. With dots the only holder must roll all
+    dots, and nobody wins if the pot gets every chip first.
     """
 
     RULES_VERSION = 1
@@ -196,6 +200,8 @@ class LCR(Game):
         deeds += ["takes the pot"] if self.pot < turn.before.pot else []
         if deeds:
             yield f"{turn.name} {', '.join(deeds)}, and has {self.held[me]}."
+        if self.holders() == 0:
+            yield "That was the last chip."
 
 
 @LCR.strategy

@@ -6,7 +6,6 @@ the rules and options alone. Whatever they never met goes in a few spare places.
 
 import functools
 import itertools
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
@@ -15,6 +14,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from dicewright import spelling
 from dicewright.engine.digests import digest_text
 from dicewright.engine.stream import Stream
 from dicewright.errors import InputError
@@ -68,7 +68,7 @@ def _try_out(schema: Schema, options: tuple[tuple[str, Any], ...]) -> Findings:
     return Findings(
         dict(sorted(moves.items(), key=_rank)),
         max(_FEW_SPARE_MOVES, 2 * widest * is_still_finding),
-        tuple(sorted(sights, key=_natural)),
+        tuple(sorted(sights, key=spelling.natural)),
     )
 
 
@@ -76,12 +76,7 @@ def _rank(pair: tuple[str, Any]) -> tuple[str, list[Any]]:
     key, move = pair
     members = list(type(move).__members__) if isinstance(move, Enum) else []
     text = str(members.index(move.name)) if members and move.name in members else key
-    return type(move).__name__, _natural(text)
-
-
-def _natural(text: str) -> list[Any]:
-    """So that 2 comes before 10."""
-    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d+)", text))]
+    return type(move).__name__, spelling.natural(text)
 
 
 class Actions:

@@ -255,6 +255,9 @@ class Game(Stateful):
         elif name in RESERVED:
             repair = "Call self.pass_to(seat)." if name == "seat" else "Choose another name."
             raise RuleError(f"self.{name} is Dicewright's own and cannot be assigned. {repair}")
+        elif name == "_dw_winner" and self._dw_over and value != self._dw_winner:
+            if NOBODY not in (value, self._dw_winner):  # for `check`, which warns of it
+                self.__dict__["_dw_second_winner"] = frames.line_of_rules()
         object.__setattr__(self, name, value)
 
     def __repr__(self) -> str:

@@ -125,7 +125,8 @@ class Option(Amount):
         high = math.inf if self.high is None else self.high
         shown = repr(given) if value is None else given
         if value is None or not low <= value <= high:
-            raise InputError(f"{self.name} must be {self.accepts()}, not {shown}.")
+            fixed = " The game fixes it: to vary it, declare it with option()." * (low == high)
+            raise InputError(f"{self.name} must be {self.accepts()}, not {shown}.{fixed}")
         if isinstance(value, int) and not SMALLEST <= value <= LARGEST:
             raise InputError(f"{self.name} must fit in 64 bits; {shown} does not.")
         return value
@@ -137,6 +138,8 @@ class Option(Amount):
         if isinstance(self.default, bool):
             return "true or false"
         noun = "a whole number" if isinstance(self.default, int) else "a number"
+        if self.low is not None and self.low == self.high:
+            return f"exactly {self.low}"
         if self.low is not None and self.high is not None:
             return f"{noun} from {self.low} to {self.high}"
         if self.low is not None:

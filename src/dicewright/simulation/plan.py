@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -65,8 +65,7 @@ class Plan:
     @classmethod
     def of(cls, game: GameLike, settings: Settings) -> "Plan":
         """Check what was asked for, and fill in the rest."""
-        for name in settings.keys() - Settings.__annotations__.keys():
-            raise spelling.unknown(name, Settings.__annotations__, "setting")
+        require_known(game, settings, Settings.__annotations__)
 
         def count(name: str, default: int, low: int, high: int) -> int:
             given = settings.get(name)
@@ -86,6 +85,17 @@ class Plan:
             interpret=settings.get("interpret", False),
             cluster=settings.get("cluster"),
         )
+
+
+def require_known(game: GameLike, given: Iterable[str], known: Collection[str]) -> None:
+    """Refuse a keyword that is no setting. It may be one of the game's own options."""
+    for name in sorted(set(given) - set(known)):
+        if name in (loaded := catalog.load_game(game))._dw_options:
+            raise InputError(
+                f"{name} is an option of the game, so give it there: 'GAME:{name}=VALUE', or "
+                f"{type(loaded).__name__}({name}=VALUE)."
+            )
+        raise spelling.unknown(name, known, "setting")
 
 
 def most_uncounted(max_turns: int) -> int:

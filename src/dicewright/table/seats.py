@@ -77,9 +77,9 @@ def place_of(given: str, names: Sequence[str]) -> int:
 
 def _read_one(game: Game, word: str) -> tuple[str, str | None]:
     """A name, if it has one, and a strategy, unless it is a person."""
-    name, strategy = "", word.strip()
+    name, strategy = "", word.strip().rstrip(",")
     if not _is_strategy(game, strategy):
-        name, equals, strategy = (each.strip() for each in word.partition("="))
+        name, equals, strategy = (each.strip() for each in word.rstrip(", ").partition("="))
         if equals and (option := spelling.match(name, game._dw_schema.options)):
             raise InputError(f"{option} is an option, so it follows the game: GAME:{word}")
         name, strategy = spelling.name(name), strategy if equals else PERSON
@@ -101,6 +101,8 @@ def _is_strategy(game: Game, word: str) -> bool:
 def _refuse_slip(game: Game, name: str) -> None:
     """A mistyped bot would otherwise be seated as a person."""
     meant = get_close_matches(name.partition(":")[0], _strategies(game), 1, _A_SLIP)
+    if name.islower() and spelling.match(name, game._dw_schema.presets):
+        meant = [f"GAME:{name}"]
     if name.isdecimal() or (meant and name.islower()):
         guess = meant[0] if meant else f"GAME:players={name}"
         raise InputError(f"Did you mean {guess}? For a person called {name}, write {name}=person.")

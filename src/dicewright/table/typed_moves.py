@@ -42,8 +42,8 @@ def exactly(text: str, offers: Sequence[Offer]) -> Offer | None:
 
 
 def read(text: str, offers: Sequence[Offer], players: Sequence[str] = ()) -> Offer:
-    """Every number in a move's name must be given. Its words may be left out, or cut short unless
-    that leaves another player's name."""
+    """The numbers in a move's name must be given, or their first run. Its words may be left out, or
+    cut short unless that leaves another player's name."""
     if not text.strip() and len(offers) == 1:
         return offers[0]
     if found := exactly(text, offers):
@@ -61,6 +61,7 @@ def read(text: str, offers: Sequence[Offer], players: Sequence[str] = ()) -> Off
         if (is_start and each.name.casefold().startswith(start))
         or ((numbers or words) and _fits(typed, each, names))
     ]
+    fitting = fitting or [each for each in offers if numbers and _fits(typed, _head(each), names)]
     whole = [each for each in fitting if words and set(words) <= set(_tokens(each.name)[1])]
     for narrowed in (fitting, whole):
         if len(narrowed) == 1:
@@ -108,6 +109,12 @@ def _fits(typed: Tokens, offer: Offer, whole_words: set[str]) -> bool:
         each.startswith(word) for each in _DENIALS for word in words
     )
     return has_words and not is_denied and any(numbers == own for own, _ in names)
+
+
+def _head(offer: Offer) -> Offer:
+    """`keep 1 5 for 150` is also `keep 1 5`: what follows the first numbers only describes it."""
+    found = re.match(r"(.*?\d)\s+[^\W\d_]+\s+\S", offer.name)
+    return offer._replace(name=found[1], other_names=()) if found else offer
 
 
 def _nearest(text: str, numbers: list[Decimal], offers: Sequence[Offer]) -> str | None:

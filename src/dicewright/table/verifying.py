@@ -129,6 +129,10 @@ def _all_checks(found: list[Verdict]) -> tuple[Verdict, ...]:
 def _chain(log: Log, shown: str) -> Verdict:
     if not log.last_hash.startswith(shown):
         reason = "The last hash is not the one that you were shown: the log was rewritten or cut."
+        if ((log.end and log.end.seed) or "").startswith(shown):
+            raise InputError(
+                "That is the game's seed. Give the last hash, which is shown below it."
+            )
         for each in log.entries:
             if each.hash.startswith(shown):
                 reason = f"The hash that you gave is that of line {each.number}, not of the last."

@@ -69,7 +69,8 @@ class Menu:
 def _games_in(name: str) -> dict[str, Game]:
     if not re.search(r"\.py\s*(:|$)", name, re.IGNORECASE):
         raise InputError(
-            f"{name} is not a .py file. Built-in and installed games are served anyway."
+            f"{name} is not a .py file. Leave it out: built-in and installed games are "
+            "served anyway, and you pick their rules on the page."
         )
     if name.lower().endswith(".py"):
         games = [cls() for cls in game_files.games_in(name).values()]

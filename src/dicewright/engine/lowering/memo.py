@@ -1,5 +1,6 @@
 """Lower `functools.cache`: remember a pure function's latest results in a table."""
 
+import inspect
 from typing import Any
 
 from dicewright.engine.lowering import calls
@@ -31,7 +32,8 @@ def call(cx: Context, function: Any, arguments: list[Value], keywords: dict[str,
     _require_one_kind_of_number(cx, function, given)
     cell = cx.cell(cx.notes.setdefault(key, Notes()), "result")
     result = cell.read()
-    _require_plain(*key[2], result)
+    if not _are_plain(*key[2], result):
+        return _call_afresh(cx, function, arguments, keywords)
     words = ["1", *(word for value in given for word in value.words)]
     stride = len(words) + result.width
     start = cx.image.reserve((key, stride), _ENTRIES * stride)
@@ -67,11 +69,21 @@ def _require_one_kind_of_number(cx: Context, function: Any, given: list[Value]) 
             )
 
 
-def _require_plain(*types: Type) -> None:
+def _are_plain(*types: Type) -> bool:
     def is_other(of: Type) -> bool:
         return not (isinstance(of, Scalar | Union) or of == NONE or is_tuple(of))
 
-    if any(contains(of, is_other) for of in types):
-        raise UnsupportedError(
-            "a cached function of anything but numbers, enums and short tuples", "Remove the cache."
-        )
+    return not any(contains(of, is_other) for of in types)
+
+
+def _call_afresh(
+    cx: Context, function: Any, arguments: list[Value], keywords: dict[str, Value]
+) -> Value:
+    """Lists last for a turn, so they cannot be remembered. Only recursion cannot do without."""
+    if inspect.isfunction(function):
+        if any(each.routine is cx.source(function).node for each in cx.stack):
+            raise UnsupportedError(
+                f"the cached function {function.__name__}, which calls itself with or for a list,",
+                "Use only numbers, enums and tuples of one length there, or drop the cache.",
+            )
+    return calls.call_python(cx, function, *arguments, **keywords)

@@ -76,8 +76,9 @@ def _field(cx: Context, game: Game, name: str) -> Field | None:
     if name in game._dw_schema.loose:
         raise UnsupportedError(
             f"the field {name}, which holds no fixed type and size,",
-            "A field cannot be a dict, a set or a list that grows. Declare it with a first value "
-            "such as 0, per_seat(0) or array(size, 0); for None, annotate it, as in int | None.",
+            "A field cannot hold a dict, a set, or a list or tuple whose length changes. Declare "
+            "it with a first value such as 0, per_seat(0) or array(size, 0); for None, annotate "
+            "it, as in int | None.",
         )
     return game._dw_schema.fields.get(name)
 

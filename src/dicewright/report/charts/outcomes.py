@@ -16,6 +16,7 @@ from dicewright.simulation.results import Outcomes, Simulation
 Named = Sequence[tuple[str, Outcomes]]
 
 _MOST_PANELS = 6
+_PALE = 0.45
 
 
 def lengths(runs: Named) -> Iterator[Plot]:
@@ -38,9 +39,16 @@ def lengths(runs: Named) -> Iterator[Plot]:
     yield Plot(
         "length",
         "How long is a game, and who wins it?" if by_winner else "How long is a game?",
-        f"The outer bars also hold the rarest lengths.{order}",
+        f"{_what_bars_hold(shown)}{order}",
         alt.vconcat(*panels, spacing=8).resolve_scale(x="shared"),
     )
+
+
+def _what_bars_hold(runs: Named) -> str:
+    bars = [bar for _, run in runs for bar in length_bars(run)]
+    widths = " or ".join(f"{each:,}" for each in sorted({len(bar.drawn) for bar in bars}))
+    paler = " A paler bar also holds all the lengths beyond it." * any(b.has_tail for b in bars)
+    return f"A bar is {widths} turn{'s' * (widths != '1')} wide.{paler}"
 
 
 def _histogram(run: Outcomes, seats: int, every: Named) -> Any:
@@ -52,7 +60,8 @@ def _histogram(run: Outcomes, seats: int, every: Named) -> Any:
         names = [*winners[: len(run.win)], *rest]
         for name, (bottom, top) in zip(names, itertools.pairwise([0.0, *tops]), strict=True):
             span = {"start": bar.drawn.start - 0.5, "stop": bar.drawn.stop - 0.5}
-            data.append(span | {"winner": name, "bottom": bottom, "top": top})
+            shade = _PALE if bar.has_tail else 1
+            data.append(span | {"winner": name, "bottom": bottom, "top": top, "shade": shade})
     colours = [*COLOURS[:seats], *[parts.GREY if seats else COLOURS[0]] * len(rest)]
     legend = alt.Legend(title=None, orient="top", columns=4) if seats else None
     return (
@@ -68,6 +77,7 @@ def _histogram(run: Outcomes, seats: int, every: Named) -> Any:
             x2="stop:Q",
             y=alt.Y("bottom:Q", title="Share of games", axis=alt.Axis(format="%", tickCount=3)),
             y2="top:Q",
+            opacity=alt.Opacity("shade:Q", scale=None),
             color=alt.Color(
                 "winner:N", scale=alt.Scale(domain=winners + rest, range=colours), legend=legend
             ),

@@ -1,6 +1,7 @@
 """What a comparison means: what changed, which rule did it, and what to try next."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 from dicewright import spelling
 from dicewright.analysis import causes, patterns, trends
@@ -13,6 +14,8 @@ from dicewright.report.text import about, listed, percentage, rate
 from dicewright.report.words import bots, games
 from dicewright.simulation.results import finishes
 
+A = TypeVar("A", bound=Analysis)
+
 _MOST_NAMED = 4
 
 
@@ -23,8 +26,11 @@ def of_comparison(comparison: Comparison) -> list[str]:
     words = [f"{_feedback(first, *pair)}{_length(first, *pair)}." for pair in pairs]
     if len(pairs) > 1 and patterns.are_enough(*comparison.variants):
         if (best := trends.nearest_to_neutral(comparison.variants)) and best.gain:
-            nearest = f"{best.label} measures nearest to neutral ({rate(best.gain)} a round)"
+            nearest = (
+                f"{best.label} has the feedback nearest to neutral ({rate(best.gain)} a round)"
+            )
             words.insert(0, f"Of {len(comparison.variants)} rule sets, {nearest}.")
+        words[1:1] = _extremes(comparison.variants)
     words = words or [games.feedback(first)]
     words += bots.of_changes_by_level(comparison)
     words += [sentence for each in comparison.variants for sentence in bots.of_skill(each)]
@@ -52,6 +58,37 @@ def of_comparison(comparison: Comparison) -> list[str]:
             "accepts them one at a time."
         )
     return words
+
+
+def _extremes(variants: Sequence[Analysis]) -> Iterator[str]:
+    """The shortest of several, the fairest, and those that often have no winner."""
+    timed = [
+        (each.turns, each.label) for each in variants if each.turns and finishes(each.unfinished)
+    ]
+    if len(timed) == len(variants):
+        (least, shortest), (next_least, _), *_ = sorted(timed, key=lambda pair: pair[0].value)
+        if patterns.direction(least, next_least):
+            yield f"The shortest is {shortest} ({about(least)} turns)."
+    yield from fairest(variants, lambda each: each.label)
+    for each in filter(patterns.has_draws, variants):
+        yield f"Nobody wins {percentage(each.nobody.value)} of the games of {each.label}."
+
+
+def fairest(results: Sequence[A], name: Callable[[A], str]) -> Iterator[str]:
+    """Which has the most even seats, or that these games cannot tell."""
+    biased = [(each.seat_bias, each) for each in results if each.seat_bias]
+    if len(biased) < 2 or any(len(set(each.strategies)) > 1 for each in results):
+        return
+    (least, best), *others = sorted(biased, key=lambda pair: pair[0].value)
+    if all(patterns.direction(least, other) for other, _ in others):
+        yield f"The fairest seats are those of {name(best)} ({_points(least)} from equal shares)."
+    else:
+        are_fair = all(each.fairness == "fair" for each in results)
+        yield (
+            f"{'The seats are fair in all of them, and these' if are_fair else 'These'} games "
+            "cannot tell which has the fairest seats. More --games may, or `dicewright sweep "
+            "--exact`."
+        )
 
 
 def _feedback(first: Analysis, other: Analysis, difference: Difference) -> str:
@@ -191,10 +228,11 @@ def _better_mix(comparison: Comparison) -> Iterator[str]:
 
 def table_sizes(results: Sequence[Analysis]) -> Iterator[str]:
     """A warning, if gains at tables of different sizes are side by side."""
-    if len({len(each.win) for each in results if each.gain}) > 1:
+    if len(sizes := sorted({len(each.win) for each in results if each.gain})) > 1:
         yield (
-            "The tables differ in size, and so may what a round means to one seat. A lower gain "
-            "may only be spread over more rounds: read gain × rounds beside it."
+            f"These games are for different numbers of players, from {sizes[0]} to {sizes[-1]}, "
+            "which changes their length and what a round means to one seat. A lower gain may only "
+            "be spread over more rounds: read gain × rounds beside it."
         )
 
 

@@ -30,7 +30,8 @@ def of_sweep(sweep: Sweep) -> list[str]:
         name = f"Seat {seat + 1}'s chance" if len(cells[0].win) > 1 else "The chance of winning"
         moves = [*_span(cells, name, lambda c: next(iter(c.win[seat:]), None), _share), *moves]
     else:
-        moves += _span(cells, "The seat bias", lambda cell: cell.seat_bias, _share)
+        biases = list(_span(cells, "The seat bias", lambda cell: cell.seat_bias, _share))
+        moves += biases or (changes.fairest(cells, setting) if moves else ())
     if all(len(cell.win) > 1 for cell in cells):
         moves += _span(cells, "The share of draws", lambda cell: cell.nobody, _share)
     moves += _span(cells, "The share of unfinished games", lambda cell: cell.unfinished, _share)

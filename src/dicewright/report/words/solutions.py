@@ -16,6 +16,7 @@ from dicewright.report.words.method import line_up
 _MOST_SEATS_NAMED = 3
 _MOST_CELLS_NAMED = 8
 _INVISIBLE = 1e-14
+_NO_END = "Only self.win(seat) and self.draw() end a game: make sure that one can be reached."
 
 
 def chance(figure: Figure) -> str:
@@ -49,6 +50,7 @@ def of_solution(result: Solution) -> list[str]:
     sentence = start + "; ".join(parts) + "."
     return [
         sentence[0].upper() + sentence[1:],
+        *[_NO_END] * (result.unfinished.low == 1 and not result.max_turns),
         *_best_move(result),
         *_play(result),
         *_mixing(result),

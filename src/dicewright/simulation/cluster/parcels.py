@@ -9,6 +9,7 @@ import functools
 import inspect
 import io
 import linecache
+import marshal
 import pickle
 import sys
 import threading
@@ -151,6 +152,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return _constant, place
         if isinstance(obj, Game):
             return functools.partial(type(obj), **obj._dw_options), ()
+        if inspect.iscode(obj):  # cloudpickle would drop its file's name
+            return marshal.loads, (marshal.dumps(obj),)
         if isinstance(obj, memoryview):
             return _view, (np.array(obj),)
         if inspect.isroutine(obj) and hasattr(obj, "cache_parameters"):

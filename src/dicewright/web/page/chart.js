@@ -2,7 +2,7 @@
 
 import { el, nameTag, seatColour, svg } from "./dom.js";
 
-const [WIDTH, HEIGHT, LEFT, BELOW, MARGIN] = [340, 180, 34, 32, 10];
+const [WIDTH, HEIGHT, BELOW, MARGIN, DIGIT] = [340, 180, 32, 10, 9];
 const DASHES = ["none", "7 3", "2 3", "9 3 2 3", "13 4"];
 
 function ticks(low, high, isWhole) {
@@ -18,7 +18,9 @@ export function standingsChart(changes, turns, seats) {
   const values = changes.flatMap(([, standings]) => standings);
   const low = values.reduce((a, b) => Math.min(a, b), 0);
   const high = values.reduce((a, b) => Math.max(a, b));
-  const x = (turn) => LEFT + ((WIDTH - LEFT - MARGIN) * turn) / (turns || 1);
+  const levels = ticks(low, high, values.every(Number.isInteger));
+  const left = MARGIN + DIGIT * Math.max(2, ...levels.map((each) => String(each).length));
+  const x = (turn) => left + ((WIDTH - left - MARGIN) * turn) / (turns || 1);
   const y = (value) => HEIGHT - BELOW - ((HEIGHT - BELOW - MARGIN) * (value - low)) / (high - low || 1);
   const stroke = (seat) => ({ stroke: seatColour(seat), "stroke-dasharray": DASHES[seat % DASHES.length], class: "line" });
   const line = (_, seat) => {
@@ -27,17 +29,17 @@ export function standingsChart(changes, turns, seats) {
     return svg("path", { d: `M${x(0)},${y(changes[0][1][seat]) + apart}${steps.join("")}H${x(turns)}`, ...stroke(seat) });
   };
   const level = (value) => [
-    svg("path", { d: `M${LEFT},${y(value)}H${WIDTH - MARGIN}`, class: "grid" }),
-    svg("text", { x: LEFT - 6, y: y(value) + 4, "text-anchor": "end" }, value),
+    svg("path", { d: `M${left},${y(value)}H${WIDTH - MARGIN}`, class: "grid" }),
+    svg("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, value),
   ];
   const summary = seats.map((seat, at) => `${seat.name} from ${changes[0][1][at]} to ${changes.at(-1)[1][at]}`);
   const key = (seat, at) =>
     el("li", {}, svg("svg", { viewBox: "0 0 26 8", "aria-hidden": "true" }, svg("path", { d: "M0,4H26", ...stroke(at) })), nameTag(seat.name, at));
   return el("figure", { class: "chart" },
     svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `Standings: ${summary.join("; ")}` },
-      ticks(low, high, values.every(Number.isInteger)).map(level),
+      levels.map(level),
       ticks(0, turns, true).map((turn) => svg("text", { x: x(turn), y: HEIGHT - BELOW + 17, "text-anchor": "middle" }, turn)),
-      svg("text", { x: (WIDTH + LEFT) / 2, y: HEIGHT - 2, "text-anchor": "middle" }, "Turn"),
+      svg("text", { x: (WIDTH + left) / 2, y: HEIGHT - 2, "text-anchor": "middle" }, "Turn"),
       seats.map(line)),
     el("ul", {}, seats.map(key)));
 }

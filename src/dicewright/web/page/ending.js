@@ -31,9 +31,9 @@ function check(text, notes, state, say) {
   try {
     const { dice, isStirred, unredeemed } = checkLog(text, notes, state.last_hash, state.you);
     const checked = `This browser checked ${counted(dice, "die", "dice")} against the sealed seed.`;
-    if (!isStirred) say("unstirred", el("b", {}, "They follow from the seed. "), `${checked} It added no entropy of its own, so it cannot vouch for more.`);
-    else if (unredeemed) say("incomplete", el("b", {}, "Probably. "), `${checked} Its own entropy is in them, but that of ${counted(unredeemed, "other player")} is missing. Either it never arrived, or the host left it out to get other dice.`);
-    else say("fair", el("b", {}, "Yes. "), `${checked} Its own entropy is in every one.`);
+    if (!isStirred) say("unstirred", el("b", {}, "They follow from the seed. "), `${checked} It stirred in no chance of its own, so it cannot vouch for more.`);
+    else if (unredeemed) say("incomplete", el("b", {}, "Probably. "), `${checked} Its own chance is in them, but that of ${counted(unredeemed, "other player")} is missing. Either it never arrived, or the host left it out to get other dice.`);
+    else say("fair", el("b", {}, "Yes. "), `${checked} It stirred chance of its own into every one, so the host could not pick them.`);
   } catch (fault) {
     say("failed", el("b", {}, "No. "), fault.message);
   }

@@ -86,7 +86,7 @@ class Setup {
     put(this.rules, this.controls.map(([option, input]) => labelled(inWords(option.name), input, option.help)));
     put(this.presetHelp, preset?.help);
     this.most = preset?.most_players ?? this.size.high;
-    this.showSeats(valueOf(this.size));
+    this.showSeats(preset?.values.players ?? this.chosenSize ?? this.size.value);
   }
 
   showSeats(count) {
@@ -100,7 +100,7 @@ class Setup {
     };
     this.seats = Array.from({ length: Math.min(count, this.most) }, seat);
     const onchange = (event) => {
-      this.showSeats(Number(event.target.value));
+      this.showSeats((this.chosenSize = Number(event.target.value)));
       this.players.querySelector("select").focus();
     };
     put(this.players,
