@@ -12,7 +12,11 @@ from dicewright import verify
 from tabletop import lines_of
 
 pexpect = pytest.importorskip("pexpect")
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal"),
+    # Python 3.12 warns of a fork beside other threads. This one runs a new program at once.
+    pytest.mark.filterwarnings("ignore:.*use of forkpty:DeprecationWarning"),
+]
 
 NAMES = ["Red", "Blue", "Bot 3", "Bot 4"]
 PROMPT = re.compile(r"(Red|Blue|d\d+|bag)(>|'s words:|, press Enter .*\.)$|Only you .* it\.$")
