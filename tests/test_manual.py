@@ -55,8 +55,8 @@ def test_examples(page, tmp_path, monkeypatch):
             example = doctest.DocTestParser().get_doctest(block, {}, page.name, None, 0)
             assert doctest.DocTestRunner().run(example).failed == 0
     # A page's charts are those that its commands draw.
-    for chart in re.findall(r"\]\(charts/(.+?)\)", page.read_text("utf-8")):
-        stored, drawn = page.parent / "charts" / chart, Path(chart).read_text("utf-8")
+    for chart in re.findall(r"\]\((?:docs/)?charts/(.+?)\)", page.read_text("utf-8")):
+        stored, drawn = ROOT / "docs" / "charts" / chart, Path(chart).read_text("utf-8")
         if os.environ.get("DICEWRIGHT_RECORD"):
             stored.write_text(drawn, "utf-8")
         assert words_in(stored.read_text("utf-8")) == words_in(drawn), chart

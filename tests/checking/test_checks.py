@@ -46,6 +46,12 @@ BROKEN = {
         "import random",
         "self.roll",
     ),
+    "the dice bag's roll": (
+        "chance",
+        "def play(self):\n    self.score += dicewright.roll('d2').total  # here",
+        "import dicewright",
+        "self.roll",
+    ),
     "random, seldom, in a helper": (
         "chance",
         "def play(self):\n    if self.score < 0: luck()",
@@ -124,6 +130,13 @@ def test_a_game_that_does_not_compile_passes_with_a_warning(game_file):
     report = check(game_file(HEAD + "    def play(self):\n        print(end='')"), games=20)
     statuses = {each.check: each.status for each in report.findings}
     assert (report.passed, statuses["compiles"], statuses["agrees"]) == (True, "warning", "skipped")
+
+
+def test_a_second_winner_in_one_turn_gets_a_warning(game_file):
+    play = "    def play(self):\n        if self.score > 9: self.win(1 - self.seat)"
+    (warning,) = (f for f in check(game_file(HEAD + play), games=20).findings if f.message)
+    assert (warning.check, warning.status) == ("ends", "warning")
+    assert "second winner" in warning.message
 
 
 def test_presets_are_checked_too(game_file):

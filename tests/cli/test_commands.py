@@ -53,6 +53,11 @@ def test_json_has_the_promised_keys():
         ("compare liars-dice lcr", "lcr pulls players back together, unlike liars-dice"),
         ("compare lcr lcr", "no clear difference"),
         ("compare lcr first-to-six", "for feedback (it has no standing"),
+        ("compare lcr lcr:last-chip lcr:dots", "The shortest is lcr (29 turns)"),
+        ("compare lcr lcr:last-chip lcr:dots", "cannot tell which has the fairest seats"),
+        ("compare lcr lcr:last-chip lcr:dots", "% of the games of lcr:dots"),
+        ("compare lcr:players=2 lcr:players=2,chips=1 lcr:players=5", "are those of lcr:players=5"),
+        ("compare lcr:players=5 lcr:dots", "different numbers of players, from 4 to 5"),
         ("analyze liars-dice", "Played by the strategy cautious"),
         ("analyze first-to-six", "add a method standing"),
         ("compare lcr lcr:wild --max-turns 30", "games of lcr:wild were cut off after 30 turns"),
@@ -102,6 +107,7 @@ def test_the_starter_runs_and_is_never_overwritten(tmp_path, monkeypatch):
         "simulate lcr --games many",
         "simulate lcr --strategy rich",
         "compare lcr",
+        "simulate lcr --chart length",
         "compare lcr pig --strategy richest",
         "check nowhere.py",
         "games lcr:wlid",
@@ -114,6 +120,19 @@ def test_bad_input_gets_one_line_and_status_2(command):
     assert result.stdout == ""
     assert result.stderr.startswith("Error: ")
     assert result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "hint"),
+    [
+        ("simulate pig -n 5", "--games?"),
+        ("solve pig --exact", "--fractions?"),
+        ("simulate pig --players 3", "GAME:players=VALUE"),
+        ("solve lcr lcr:wild", "takes one game"),
+    ],
+)
+def test_a_natural_mistake_gets_its_repair(command, hint):
+    assert hint in " ".join(run(command, 2).stderr.replace("│", "").split())
 
 
 def test_an_error_in_the_rules_shows_its_line_and_a_command_that_replays_it(game_file):

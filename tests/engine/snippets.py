@@ -77,6 +77,14 @@ def add_up(items):
 def halved(n, times):
     return n / 2**times
 
+@functools.cache
+def handfuls(roll):
+    return [roll[:size] for size in range(len(roll))]
+
+@functools.cache
+def repeated(n):
+    return [n] * n
+
 def mixed(code, part):
     return (code * 31 + part) % 1_000_000_007
 

@@ -47,6 +47,7 @@ LISTS = [
     "xs == sorted(xs), xs < [3, 3], self.held == [a, b, c], (a, b) <= (3, c), xs == tuple(xs)",
     "list(zip(xs, self.held)), list(enumerate(xs, a)), list(reversed(xs)), list(map(double, xs))",
     "list(filter(None, xs)), next((x for x in xs if x > 4), -1), list(range(a, b, -2))",
+    "handfuls(tuple(xs)), repeated(a), handfuls((a, b)), repeated(c)",
     "len(range(b, a)), b in range(0, 9, 2), range(2, 30, 3)[b]",
     """
     xs.append(c)

@@ -122,3 +122,12 @@ def test_ctrl_c_in_a_comparison_keeps_the_variants_so_far():
         compare("lcr", "lcr:wild", games=10**12, progress=Impatient())
     assert caught.value.result.partial
     assert [each.label for each in caught.value.result.variants] == ["lcr"]
+
+
+def test_a_result_is_easy_to_read_in_python():
+    result = simulate("first-to-six", games=100, seed=1)
+    win = result.win[0]
+    assert (f"{win:.3f}", round(win, 1)) == (f"{win.value:.3f}", round(win.value, 1))
+    assert result.length[1] == result.length.get(1) == result.length["1"]
+    with pytest.raises(InputError, match="GAME:sides=VALUE"):
+        simulate("first-to-six", sides=8)

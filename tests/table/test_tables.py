@@ -243,6 +243,10 @@ def test_a_mistyped_bid_is_not_taken_for_another(bids, text, reason):
         ("full house|fours|fives", "f", None),
         ("full house|fours|fives", "h", None),
         ("full house|fours|fives", "fiv", "fives"),
+        ("keep 1 5 for 150|keep 1 for 100", "keep 1", "keep 1 for 100"),
+        ("keep 1 5 for 150|keep 1 for 100", "1 5", "keep 1 5 for 150"),
+        ("keep 1 5 for 150|keep 1 for 100", "keep 5", None),
+        ("bid 3 on 5|bid 3 on 6", "bid 3", None),
         ("over 7|under 7", "o", "over 7"),
         ("take from Reddish|take from Blue", "redd", "take from Reddish"),
         ("take from Reddish|take from Blue", "take from Red", None),
@@ -339,3 +343,10 @@ def test_a_bot_that_was_asked_on_the_way_plays_as_one_that_was_not():
             fresh = Mind.of(table.game, table.log, bot, 1, seating)
             assert asked.move() == fresh.move()
             assert asked._adviser.witness.knowledge(0) == fresh._adviser.witness.knowledge(0)
+
+
+def test_a_list_of_players_as_people_type_it():
+    game = load_game("lcr:players=2")
+    assert [each.name for each in seats.read(game, ["Mom,", "Dad"])] == ["Mom", "Dad"]
+    with pytest.raises(InputError, match="Did you mean GAME:last-chip"):
+        seats.read(game, ["last-chip", "Dad"])

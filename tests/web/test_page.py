@@ -47,6 +47,14 @@ def visit(browser, server):
     assert faults == []
 
 
+def test_picking_other_rules_keeps_the_number_of_players(visit):
+    page = visit()
+    page.locator("input[value='lcr']").check()
+    page.select_option("[name=players]", "5")
+    page.select_option("[name=preset]", "last-chip")
+    expect(page.locator("[name=players]")).to_have_value("5")
+
+
 def sit_down(visit, game, preset=None, bots=(), name="Blue", size=DESK, motion="reduce", **options):
     red = visit(motion=motion)
     red.locator(f"input[value='{game}']").check()

@@ -23,12 +23,12 @@ def roll(words: list[str], times: str, seed: str | None, as_json: bool) -> None:
 
 def odds(words: list[str], flags: Mapping[str, Any]) -> None:
     """`odds`."""
-    from dicewright.cli import actions
+    from dicewright.cli import answers
 
     with Terminal().guarding():
         notation = _notation(words, "odds")
     own = {name: flags[name] for name in ("line", "side", "payout", "fractions", "sample")}
-    actions.answer(dicewright.odds, [notation], flags, **own)
+    answers.answer(dicewright.odds, [notation], flags, **own)
 
 
 def _notation(words: list[str], command: str) -> str:

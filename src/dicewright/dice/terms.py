@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-KEEPS = ("kh", "kl", "dh", "dl")
 REROLL, REROLL_ONCE, EXPLODE = "r", "ro", "!"
 
 COMPARISONS: dict[str, Callable[[int, int], int]] = {
@@ -55,7 +54,7 @@ class Negative:
 
 @dataclass(frozen=True)
 class Keep:
-    """One of KEEPS."""
+    """One of kh, kl, dh and dl."""
 
     kind: str
     dice: int

@@ -125,7 +125,8 @@ class LiarsDice(Game):
     def turn(self) -> None:
         # Bids for more dice than are in play need not even be looked at.
         within_reach = EVERY_MOVE[: 1 + self.in_play * MOST_SIDES]
-        move = self.choose(within_reach, where=self.is_legal, ask="Raise the bid, or call liar?")
+        question = "Raise the bid, or call liar?" if self.bid.quantity else "Open the bidding."
+        move = self.choose(within_reach, where=self.is_legal, ask=question)
         if isinstance(move, Bid):
             self.bid = move
             self.bidder = self.seat

@@ -230,7 +230,7 @@ class Closure:
     stands_for: type
 
 
-INT, BOOL, FLOAT, STR = Scalar(int), Scalar(bool), Scalar(float), Scalar(str)
+INT, BOOL, FLOAT = Scalar(int), Scalar(bool), Scalar(float)
 NONE = Static(None)
 NEVER = Union(())
 ITERATORS = (types.GeneratorType, enumerate, zip, reversed)

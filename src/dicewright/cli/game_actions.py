@@ -1,31 +1,24 @@
-"""What each command does, once its flags are parsed."""
+"""What the commands that study a game do, where that is more than `answer`."""
 
 import dataclasses
 import json
-import re
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import typer
 
 import dicewright
-from dicewright import catalog, files, named_games, spelling, starter
+from dicewright import catalog, named_games, spelling, starter
 from dicewright.analysis import solutions, sweeps
-from dicewright.analysis.solutions import Solution
+from dicewright.cli.answers import answer
 from dicewright.cli.terminal import FAILED, REFUSED, Terminal
 from dicewright.description import describe_game
 from dicewright.errors import InputError
 from dicewright.report import games as game_report
 from dicewright.report import outputs
-from dicewright.report import terminal as result_report
-from dicewright.results import Answer
 from dicewright.simulation import transcript
-from dicewright.simulation.plan import Settings
-from dicewright.simulation.results import Interrupted
-
-Output = tuple[Path, str, str | None]  # a file, its format, and the name of any one chart
 
 
 def describe(name: str | None, as_json: bool) -> None:
@@ -113,74 +106,3 @@ def solve(game: str, flags: Mapping[str, Any]) -> None:
     own = {name: flags[name] for name in ("so_far", "fractions", "tolerance", "length", "memory")}
     at, cut = (",".join(flags[name]) if flags[name] else None for name in ("at", "cut"))
     answer(solutions.solve, [game], flags, **own, at=at, slice=cut)
-
-
-def answer(
-    verb: Callable[..., Any], words: list[str], flags: Mapping[str, Any], **own: Any
-) -> None:
-    """Any command whose result can be tabled and charted."""
-    terminal = Terminal(flags.get("max_turns"))
-    settings = {name: flags[name] for name in Settings.__annotations__ if name in flags}
-    with terminal.guarding():
-        wanted = _files(verb.__name__, flags)
-        try:
-            result = verb(*words, progress=terminal, **settings, **own)
-        except Interrupted as interrupted:
-            result = interrupted.result
-    if flags["as_json"]:
-        terminal.show_plain(result.to_json())
-    else:
-        terminal.show(result_report.render(result))
-    all_written = _write(terminal, result, wanted)
-    if result.partial:
-        terminal.leave_now()
-    if not all_written:
-        raise typer.Exit(REFUSED)
-
-
-def _write(terminal: Terminal, result: Answer, wanted: list[Output]) -> bool:
-    """One file that cannot be written does not cost the others."""
-    unwritten = [path for path, _, _ in wanted]
-    try:
-        for path, form, chart in wanted:
-            try:
-                if isinstance(result, Solution) and form == "policy":
-                    result.policy().save(path)
-                else:
-                    outputs.write(result, path, form, chart)
-            except InputError as error:
-                terminal.report_error(error)
-            else:
-                unwritten.remove(path)
-                terminal.note(f"Wrote {path}")
-    except KeyboardInterrupt:
-        terminal.note(f"Stopped before writing {', '.join(map(str, unwritten))}.")
-        terminal.leave_now()
-    return not unwritten
-
-
-def _files(verb: str, flags: Mapping[str, Any]) -> list[Output]:
-    """The files asked for, checked before the work."""
-    wanted: list[Output] = [
-        (Path(flags[form]), form, None)
-        for form in ("csv", "html", "policy")
-        if flags.get(form) is not None
-    ]
-    charts = {name: name for name in outputs.CHARTS[verb]}
-    for each in flags["chart"] or ():
-        named = re.fullmatch(r"([A-Za-z]+)=(.+)", each, re.DOTALL)
-        if spelling.match(each, charts):
-            raise InputError(f"Name a file for that chart: --chart {each}={each}.png")
-        path = Path(named[2] if named else each)
-        name = spelling.look_up(named[1], charts, "chart", verb) if named else None
-        wanted.append((path, outputs.format_of(path, outputs.PICTURES), name))
-    paths = [path for path, _, _ in wanted]
-    for path in paths:
-        if flags.get("out") is not None and path.resolve() == Path(flags["out"]).resolve():
-            raise InputError(f"{path} is named for the bot too. Give each a file of its own.")
-        if str(path).startswith("--"):
-            raise InputError(f"{path} looks like a flag. Put a file's name before it.")
-        files.require_writable(path)
-        if paths.count(path) > 1:
-            raise InputError(f"{path} is named for two outputs. Give each a file of its own.")
-    return wanted
