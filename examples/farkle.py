@@ -51,10 +51,11 @@ def points(dice: Dice) -> int:
 
 
 @cache
-def keeps(roll: Dice) -> list[Dice]:
+def keeps(roll: Dice) -> tuple[Dice, ...]:
     """Every handful that may be set aside from a roll, the most valuable first."""
     handfuls = {dice for size in range(1, len(roll) + 1) for dice in combinations(roll, size)}
-    return sorted((dice for dice in sorted(handfuls) if points(dice)), key=points, reverse=True)
+    scoring = [dice for dice in sorted(handfuls) if points(dice)]
+    return tuple(sorted(scoring, key=points, reverse=True))
 
 
 @preset("quick", "About ten rounds, with a helping hand", target=5500, catch_up=8)

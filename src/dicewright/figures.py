@@ -86,6 +86,11 @@ def student(samples: int) -> float:
     return Z + sum(term / n**power for power, term in enumerate(terms, 1))
 
 
+def z_among(count: int) -> float:
+    """Luck parts no two of so many figures by this many standard errors, 19 times in 20."""
+    return NormalDist().inv_cdf(1 - 0.025 / math.comb(count, 2))
+
+
 def share(hits: float, trials: float, z: float = Z) -> Figure:
     """A proportion with Wilson's interval, which stays honest near 0 and 1."""
     centre = (hits + z**2 / 2) / (trials + z**2)

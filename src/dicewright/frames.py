@@ -9,7 +9,7 @@ import time
 import traceback
 from types import ModuleType
 
-from dicewright.errors import Location
+from dicewright.errors import Location, describe
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
 _GAMES = os.path.join(_PACKAGE, "games", "")
@@ -76,6 +76,11 @@ def rules_frames(error: BaseException) -> tuple[Location, ...]:
         if is_rules(frame.f_code.co_filename)
     ]
     return tuple([each for each in running if is_designers(each.file)] or running)
+
+
+def placed(error: BaseException) -> str:
+    """An error in words, after the innermost line of rules that was running."""
+    return "".join(f"{line}: " for line in rules_frames(error)[-1:]) + describe(error)
 
 
 def line_of_rules() -> Location | None:

@@ -39,6 +39,12 @@ def games_in(name: str) -> dict[str, type[Game]]:
     return playable or own or classes
 
 
+def texts_behind(cls: type) -> list[str]:
+    """The game's file that a class was loaded from, if any, and the files that it imported."""
+    found = (each for each in _loaded.values() if each.module.__name__ == cls.__module__)
+    return next((list(each.texts.values()) for each in found), [])
+
+
 def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:

@@ -7,10 +7,13 @@ hooks that show it to people.
 
 import ast
 import contextlib
+import dataclasses
 import dis
 import functools
 import hashlib
+import importlib.util
 import inspect
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
@@ -77,6 +80,12 @@ def of_function(function: Callable[..., Any]) -> str:
     return _hashed(_Reader().picture(function))
 
 
+def of_text(source: str) -> str:
+    """The fingerprint of a whole file, but for its comments and layout."""
+    with warnings.catch_warnings(action="ignore"):
+        return _hashed("".join(_spelt(ast.parse(source))))
+
+
 @functools.cache
 def of_dicewright(*parts: str) -> str:
     """Changes with Dicewright's own code: all of it, or that in the folders named."""
@@ -105,7 +114,8 @@ class _Reader:
     """Turns objects into nested lists of plain values, which every process spells alike."""
 
     def __init__(self) -> None:
-        self._met: dict[int, object] = {}
+        self._met: dict[int, tuple[object, object]] = {}  # each object, and what it is called
+        self._names: set[str] = set()
 
     def picture(self, obj: Any) -> object:
         if isinstance(obj, Enum):
@@ -117,8 +127,11 @@ class _Reader:
         if isinstance(obj, tuple):
             return [self.picture(type(obj)), *map(self.picture, obj)]
         if id(obj) in self._met:
-            return getattr(obj, "__name__", "again")
-        self._met[id(obj)] = obj
+            return self._met[id(obj)][1]
+        name = getattr(obj, "__name__", None)
+        is_telling = isinstance(name, str) and name not in self._names
+        self._met[id(obj)] = obj, name if is_telling else ("again", len(self._met))
+        self._names.add(str(name))
         return [self.picture(part) for part in self._parts(obj)]
 
     def _parts(self, obj: Any) -> Iterator[object]:
@@ -153,17 +166,28 @@ def _state(obj: Any) -> object:
     return [list(part) if isinstance(part, Iterator) else part for part in recipe[1:]]
 
 
+def _is_own_class(cls: type) -> bool:
+    return frames.is_designers_class(cls) and not cls.__module__.startswith(_BUILT_IN)
+
+
 def _of_class(cls: type) -> Iterator[object]:
     yield from (cls.__name__, getattr(cls, "_fields", ()), getattr(cls, "_field_defaults", {}))
     if issubclass(cls, Enum):
-        yield [(member.name, member.value) for member in cls]
+        yield [(member.name, member.value, *_own_data(member)) for member in cls]
+    if dataclasses.is_dataclass(cls):
+        for each in dataclasses.fields(cls):
+            defaults = each.default, each.default_factory
+            yield each.name, [one for one in defaults if one is not dataclasses.MISSING]
     schema = getattr(cls, "_dw_schema", None)
+    for option in schema.options.values() if schema else ():
+        if isinstance(option.default, Enum) and _is_own_class(type(option.default)):
+            yield type(option.default)
     declared = {*schema.options, *schema.fields} if schema else {*getattr(cls, "_fields", ())}
     table_hooks = list(schema.table_hooks.values()) if schema else []
     for owner in cls.__mro__:
         if version := _version(owner):
             yield owner.__name__, version
-        elif frames.is_designers_class(owner) and not owner.__module__.startswith(_BUILT_IN):
+        elif _is_own_class(owner):
             for name, member in sorted(vars(owner).items()):
                 is_machinery = name.startswith(_MACHINERY) or issubclass(cls, Enum)
                 function = getattr(member, "fget", None) or getattr(member, "__func__", member)
@@ -171,6 +195,11 @@ def _of_class(cls: type) -> Iterator[object]:
                 is_shown = is_code and function in table_hooks
                 if name not in declared and (is_code or not is_machinery) and not is_shown:
                     yield name, member
+
+
+def _own_data(member: Enum) -> list[object]:
+    """What an enum's `__new__` or `__init__` has given a member."""
+    return [(name, value) for name, value in sorted(vars(member).items()) if name[-1] != "_"]
 
 
 def _is_written(function: FunctionType) -> bool:
@@ -189,13 +218,16 @@ def _of_function(function: FunctionType) -> Iterator[object]:
             yield code.co_code, code.co_names, [c for c in code.co_consts if c not in codes]
     yield function.__defaults__, function.__kwdefaults__
     names = sorted({name for code in codes for name in code.co_names})
-    used = [(n, function.__globals__[n]) for n in _globals(codes) if n in function.__globals__]
+    loaded = _operands(codes, "LOAD_GLOBAL")
+    used = [(n, function.__globals__[n]) for n in loaded if n in function.__globals__]
+    modules: set[int] = set()
     for _, obj in used:  # which grows on the way
-        if isinstance(obj, ModuleType) and frames.is_own(
-            getattr(obj, "__file__", None) or __file__
-        ):
-            used += [(n, vars(obj)[n]) for n in names if n in vars(obj) and n not in dict(used)]
+        if isinstance(obj, ModuleType) and id(obj) not in modules:
+            modules.add(id(obj))
+            if frames.is_own(getattr(obj, "__file__", None) or __file__):
+                used += [(n, vars(obj)[n]) for n in names if n in vars(obj)]
     yield used
+    yield from filter(None, map(_imported_text, _operands(codes, "IMPORT_NAME")))
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with contextlib.suppress(ValueError):  # an empty cell
             yield name, cell.cell_contents
@@ -208,9 +240,18 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
             yield from _codes(constant)
 
 
-def _globals(codes: list[CodeType]) -> list[str]:
+def _operands(codes: list[CodeType], operation: str) -> list[str]:
     steps = (step for code in codes for step in dis.get_instructions(code))
-    return sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
+    return sorted({step.argval for step in steps if step.opname == operation})
+
+
+def _imported_text(module: str) -> str | None:
+    """For a designer's module that a function imports only when it runs."""
+    with contextlib.suppress(ImportError, ValueError, OSError, SyntaxError):
+        spec = importlib.util.find_spec(module)
+        if spec and (file := spec.origin) and file.endswith(".py") and frames.is_own(file):
+            return of_text(importlib.util.decode_source(Path(file).read_bytes()))
+    return None
 
 
 def _spelt(node: object) -> Iterator[str]:

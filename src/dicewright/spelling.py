@@ -5,7 +5,7 @@ import re
 import reprlib
 import secrets
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from enum import Enum
 from typing import TypeVar
@@ -156,6 +156,11 @@ def show(value: object, comma: str = ", ") -> str:
     if isinstance(value, list):
         return f"[{items}]"
     return f"{type(value).__name__ if hasattr(value, '_fields') else ''}({items})"
+
+
+def once_if_alike(names: Sequence[str]) -> Sequence[str]:
+    """The seats' strategies as `--strategy` takes them: one, if it serves for all."""
+    return names[:1] if len(set(names)) == 1 else names
 
 
 def natural(text: str) -> list[str]:

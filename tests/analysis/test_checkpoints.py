@@ -6,9 +6,10 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from dicewright import Interrupted, Progress, sweep, tune
+from dicewright import Interrupted, Progress, load_game, sweep, tune
 from dicewright.analysis import checkpoints, exact_sweeps, feedback
 from dicewright.cli.main import app
+from dicewright.identity import fingerprint
 from support import figures
 
 RULES = """
@@ -129,6 +130,69 @@ def test_another_request_starts_afresh(race, work, other):
     stopped(work, 2, sweep, race, "goal=3..5", seed=1, **QUICK)
     sweep(race, "goal=3..5", **{"seed": 1} | QUICK | other)
     assert work.done == 3
+
+
+SCRIPT = """
+from dataclasses import dataclass
+from enum import Enum
+import one, two
+from dicewright import Die, Game, option
+
+LOW, HIGH = Die(1, 2), Die(5, 6)
+DICE = [LOW, HIGH, LOW]
+STEPS = [lambda: 1, lambda: 2]
+STEPS.append(STEPS[0])
+
+class Size(Enum):
+    SMALL = 4
+
+class Coin(Enum):
+    GOLD = 1, 7
+    def __new__(cls, value, worth):
+        coin = object.__new__(cls)
+        coin._value_, coin.worth = value, worth
+        return coin
+
+@dataclass(slots=True)
+class Board:
+    length: int = 9
+
+class Script(Game):
+    players = 1
+    size: Size = option(Size.SMALL)
+    def turn(self):
+        from late import N
+        return DICE, STEPS, Coin.GOLD.worth, Board().length, one.N, two.N
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("script", "HIGH, LOW]", "HIGH, HIGH]"),
+        ("script", "STEPS[0]", "STEPS[1]"),
+        ("script", "SMALL = 4", "SMALL = 12"),
+        ("script", "1, 7", "1, 8"),
+        ("script", "int = 9", "int = 10"),
+        ("two", "1", "2"),
+        ("late", "1", "2"),
+    ],
+)
+def test_a_fingerprint_sees_edits_that_are_far_from_the_class(
+    tmp_path, monkeypatch, name, old, new
+):
+    """For a script or a notebook, it is all that tells a saved cell from a stale one."""
+    texts = {"script": SCRIPT} | dict.fromkeys(("one", "two", "late"), "N = 1")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def fingerprint_of(texts):
+        for module, text in texts.items():
+            (tmp_path / f"{module}.py").write_text(text)
+        return fingerprint(load_game(tmp_path / "script.py"))
+
+    before = fingerprint_of(texts)
+    assert fingerprint_of({each: f"{text}\n# a comment" for each, text in texts.items()}) == before
+    assert fingerprint_of(texts | {name: texts[name].replace(old, new)}) != before
 
 
 def test_two_runs_at_once_do_not_share_a_seed(race):

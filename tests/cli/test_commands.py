@@ -56,7 +56,7 @@ def test_json_has_the_promised_keys():
         ("compare lcr lcr:last-chip lcr:dots", "The shortest is lcr (29 turns)"),
         ("compare lcr lcr:last-chip lcr:dots", "cannot tell which has the fairest seats"),
         ("compare lcr lcr:last-chip lcr:dots", "% of the games of lcr:dots"),
-        ("compare lcr:players=2 lcr:players=2,chips=1 lcr:players=5", "are those of lcr:players=5"),
+        ("compare lcr:players=2 lcr:players=2,chips=2 lcr:players=5", "are those of lcr:players=5"),
         ("compare lcr:players=5 lcr:dots", "different numbers of players, from 4 to 5"),
         ("analyze liars-dice", "Played by the strategy cautious"),
         ("analyze first-to-six", "add a method standing"),

@@ -152,6 +152,45 @@ def test_rules_with_no_file_of_their_own_and_outside_the_subset(cluster):
     assert any("The rules run interpreted" in str(each.message) for each in heard)
 
 
+def test_classes_that_their_own_methods_use_arrive_whole(cluster, game_file):
+    file = game_file("""
+        from dataclasses import dataclass
+        from functools import cached_property
+
+        @dataclass(frozen=True)
+        class Tile:
+            n: int
+            def is_far(self): return self in FAR
+
+        class Step(NamedTuple):
+            sizes: tuple
+            def size(self): return SIZES[self]
+
+        class Unused:
+            @cached_property
+            def one(self): return 1
+
+        FAR, SIZES = frozenset({Tile(1), Tile(2)}), {Step((1, 2)): 3}
+
+        class Tiles(Game):
+            players = 2
+            def turn(self):
+                if Tile(self.roll(Step((1, 2)).size() + Unused().one)).is_far():
+                    self.win(self.seat)
+        """)
+    assert_same(cluster, simulate, file, games=100, interpret=True)
+
+
+def test_rules_that_play_otherwise_on_a_worker_are_refused(cluster):
+    home = os.getpid()
+
+    def fickle(game, moves):
+        return moves[os.getpid() == home]
+
+    with pytest.raises(ClusterError, match="The same dice give other games"):
+        simulate("pig", strategy=fickle, interpret=True, cluster=cluster.client)
+
+
 def test_an_edit_reaches_the_workers(cluster, tmp_path):
     file = tmp_path / "fixed.py"
     for winner in (0, 1):
@@ -264,9 +303,11 @@ def test_no_scheduler(monkeypatch):
     monkeypatch.setattr(connection, "CONNECT_SECONDS", 0.3)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        for address in (f"127.0.0.1:{unused.getsockname()[1]}", "http://127.0.0.1", "127.0.0.1:x"):
-            with pytest.raises(ClusterError, match="No Dask scheduler answers"):
-                simulate("pig", strategy="strong", cluster=address)
+        with pytest.raises(ClusterError, match="No Dask scheduler answers"):
+            simulate("pig", strategy="strong", cluster=f"127.0.0.1:{unused.getsockname()[1]}")
+    for bad in ("tpc://127.0.0.1:1", "127.0.0.1:1x", "127.0.0.1"):
+        with pytest.raises(InputError, match="is no address"):
+            simulate("pig", cluster=bad)
     for bad in (8786, " "):
         with pytest.raises(InputError, match="cluster must be"):
             simulate("pig", cluster=bad)

@@ -183,3 +183,8 @@ def test_the_command_writes_every_output(tmp_path):
     rows = list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))
     assert {row["label"] for row in rows} == {"'-1 + 2d6"}
     assert [float(r["value"]) for r in rows if r["measure"] == "bet_chance"] == [15 / 36]
+
+
+def test_no_dice_of_too_many_sides_are_refused_with_a_repair():
+    with pytest.raises(UnsolvableError, match="--sample"):
+        odds("0d1000000")

@@ -145,6 +145,21 @@ def test_moves_and_sights_that_trial_games_never_met(game_from):
     assert env("pig", moves=[Move.HOLD, Move.ROLL]).action_space("player_0").n == 2
 
 
+def test_a_challenge_shows_the_hands_of_the_round_that_it_ends():
+    game = env("liars-dice:players=2,wild=none")
+    game.reset(seed=1)
+    game.step(min(game.legal_moves))
+    hand = [named(game, "player_0")[f"hand[mine][{face}]"] for face in range(1, 7)]
+    assert not any(v for name, v in named(game, "player_1").items() if "revealed" in name)
+    game.step(max(game.legal_moves))
+    assert [named(game, "player_1")[f"last:revealed[0][{face}]"] for face in range(1, 7)] == hand
+
+
+def test_secrets_with_no_secret_field_get_a_warning(game_from):
+    with pytest.warns(UserWarning, match="This roll is secret, but no field is"):
+        env(game_from(SEALED.replace(", secret=True", "")))
+
+
 def test_a_long_game_is_truncated():
     game = env("pig:target=1000", max_turns=9)
     game.reset(seed=1)

@@ -79,11 +79,11 @@ def halved(n, times):
 
 @functools.cache
 def handfuls(roll):
-    return [roll[:size] for size in range(len(roll))]
+    return tuple(roll[:size] for size in range(len(roll)))
 
 @functools.cache
 def repeated(n):
-    return [n] * n
+    return tuple([n] * n)
 
 def mixed(code, part):
     return (code * 31 + part) % 1_000_000_007

@@ -124,3 +124,28 @@ def test_games_that_overflow_are_replayed_and_the_figures_are_unchanged(game_fro
     assert [each.lineno for each in caught] == [line_marked(caught[0].filename)]
     assert not mixed.compiled
     assert figures(mixed) == figures(simulate(game, games=2000, seed=1, interpret=True))
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("return list(dice)", "takes or returns a list"),
+        ("return helper(dice[1:]) if len(dice) > 1 else dice", "calls itself with long tuples"),
+    ],
+)
+def test_a_cache_that_machine_code_cannot_do_without_is_interpreted(game_from, body, message):
+    game = game_from(f"""
+        import functools
+
+        @functools.cache
+        def helper(dice):
+            {body}
+
+        class Cached(Game):
+            players = 1
+            def turn(self):
+                helper(tuple(range(self.roll(6))))
+                self.draw()
+        """)
+    with pytest.warns(InterpretedWarning, match=message):
+        assert not simulate(game, games=5).compiled

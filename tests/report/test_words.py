@@ -82,7 +82,9 @@ def test_a_few_games_prove_nothing(walk):
 
 
 def test_a_sweep_names_what_moves(walk):
-    assert words(sweep(walk, "void=0,40", games=900, seed=1)).startswith("The share of draws runs")
+    assert words(sweep(walk, "void=0,40", games=900, seed=1)).startswith(
+        "The chance that nobody wins runs"
+    )
     assert "do not move clearly" in words(sweep(walk, "void=-1,0", games=900, seed=1))
 
 

@@ -10,12 +10,11 @@ import json
 import sqlite3
 import sys
 import zlib
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
-from dicewright import bot_files, identity, spelling
+from dicewright import bot_files, game_files, identity, spelling
 from dicewright.analysis.grid import Grid
 from dicewright.engine.native import cache
 from dicewright.errors import InputError
@@ -79,13 +78,14 @@ class Checkpoint:
     def __contains__(self, plan: Plan) -> bool:
         return bool(self._saved) and _key(plan) in self._saved
 
-    def result(self, plan: Plan, compute: Callable[[], R]) -> R:
-        """What was saved for a plan; or else what `compute` returns, which is then saved."""
-        if (cell := self._saved.get(key := _key(plan))) is not None:
-            return cast(R, _decoded(json.loads(zlib.decompress(cell))["result"]))
-        result = compute()
+    def recall(self, plan: Plan) -> Any:
+        """The result that was saved for a plan which is `in` this."""
+        return _decoded(json.loads(zlib.decompress(self._saved[_key(plan)]))["result"])
+
+    def keep(self, plan: Plan, result: R) -> R:
+        """Save a result, and return it."""
         if self._database is not None:
-            text = json.dumps({"rules": self._rules, "key": key, "result": _encoded(result)})
+            text = json.dumps({"rules": self._rules, "key": _key(plan), "result": _encoded(result)})
             with suppress(*_FAULTS):
                 self._database.execute(
                     "INSERT INTO cells VALUES (?)", [zlib.compress(text.encode(), 1)]
@@ -149,11 +149,12 @@ def _digest(*parts: object) -> str:
 
 
 def _rules(plan: Plan) -> str:
-    """All the code and learning that the results depend on."""
+    """All that the results depend on. A needless change costs only time, so whole files count."""
     trained = {id(bot.saved): bot.saved for bot in plan.bots if bot.saved is not None}
     return _digest(
         identity.of_dicewright(),
         identity.fingerprint(plan.game),
+        [identity.of_text(each) for each in game_files.texts_behind(type(plan.game))],
         [identity.of_function(each) for each in dict.fromkeys(bot.pick.func for bot in plan.bots)],
         [hashlib.sha256(bot_files.encode(each)).digest() for each in trained.values()],
     )

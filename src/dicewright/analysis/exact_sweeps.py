@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
 from dicewright.analysis.checkpoints import Checkpoint
 from dicewright.analysis.grid import Grid, GridAnswer, Plain
@@ -52,7 +52,9 @@ def sweep_exactly(
     partial = False
 
     def solved(plan: Plan) -> Solution:
-        return checkpoint.result(plan, lambda: solve_plan(bench, seating, plan, brief)[0])
+        if plan in checkpoint:
+            return cast(Solution, checkpoint.recall(plan))
+        return checkpoint.keep(plan, solve_plan(bench, seating, plan, brief)[0])
 
     try:
         with Checkpoint(grid, request, checked(progress), resume) as checkpoint:

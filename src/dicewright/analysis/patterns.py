@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from statistics import NormalDist
 
 from dicewright.analysis.curve import CurvePoint
 from dicewright.analysis.feedback import NEUTRAL_BAND, Analysis
-from dicewright.figures import FEW_SAMPLES, Figure, share
+from dicewright.figures import FEW_SAMPLES, Figure, share, z_among
 from dicewright.simulation.fairness import FAIR_BAND
 from dicewright.simulation.results import Outcomes, Simulation
 
@@ -19,15 +18,11 @@ _COMMON_LEAD = 0.02  # of all rounds
 def best_and_worst_seats(result: Simulation) -> tuple[int, int] | None:
     """The seats that win most and least, if luck would part no two so far 19 times in 20."""
     chances = [figure.value for figure in result.win]
-    pairs = math.comb(len(chances), 2)
     best, worst = max(chances), min(chances)
     if best == worst:
         return None
     error = math.sqrt((best + worst) / result.games)
-    if (
-        result.fairness != "unfair"
-        and best - worst < NormalDist().inv_cdf(1 - 0.025 / pairs) * error
-    ):
+    if result.fairness != "unfair" and best - worst < z_among(len(chances)) * error:
         return None
     return chances.index(best), chances.index(worst)
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, overload
 
 from dicewright.analysis.checkpoints import Checkpoint
 from dicewright.analysis.exact_sweeps import ExactSweep, sweep_exactly
-from dicewright.analysis.feedback import Analysis, measure_each
+from dicewright.analysis.feedback import Analysis, Measured, measure_each
 from dicewright.analysis.grid import Axes, Grid, GridAnswer, Plain
 from dicewright.analysis.requests import Request
 from dicewright.catalog import GameLike, load_game
@@ -92,10 +92,16 @@ def analyze_each(
     runner: Runner, checkpoint: Checkpoint, plans: Sequence[Plan], stage: Stage
 ) -> Iterator[Callable[[], Analysis]]:
     """For each plan a function that gives its analysis: one that was saved, or a new one."""
+
+    def keep(plan: Plan, outcome: Callable[[], Measured]) -> Analysis:
+        return checkpoint.keep(plan, outcome().analysis)
+
     are_saved = [plan in checkpoint for plan in plans]
     missing = [plan for plan, is_saved in zip(plans, are_saved, strict=True) if not is_saved]
     fresh = measure_each(runner, missing, stage)
     for plan, is_saved in zip(plans, are_saved, strict=True):
         if is_saved:
             stage.played(plan.label, plan.games, plan.games)
-        yield functools.partial(checkpoint.result, plan, lambda: next(fresh)().analysis)
+            yield functools.partial(checkpoint.recall, plan)
+        else:
+            yield functools.partial(keep, plan, next(fresh))

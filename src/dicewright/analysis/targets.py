@@ -15,6 +15,7 @@ from dicewright.errors import InputError
 from dicewright.figures import FEW_SAMPLES, Figure, Z
 from dicewright.rules.game import Game
 from dicewright.simulation.fairness import FAIR_BAND
+from dicewright.simulation.results import chance_of
 
 Status = Literal["met", "unclear", "missed"]
 STATUSES: tuple[Status, ...] = ("met", "unclear", "missed")
@@ -43,7 +44,7 @@ class Target:
     def figure(self, result: Analysis) -> Figure | None:
         """The measure in a result. `win2` is the second seat's chance."""
         if self.measure.startswith("win"):
-            return next(iter(result.win[int(self.measure[3:]) - 1 :]), None)
+            return chance_of(result, int(self.measure[3:]) - 1)
         found: Figure | None = getattr(result, self.measure)
         return found
 

@@ -24,7 +24,7 @@ from dicewright.simulation.results import unless_partial
 from dicewright.simulation.runner import Runner
 
 DEFAULT_GAMES = 10_000
-_FEWER_IF_INTERPRETED = 50
+_GAMES_IF_INTERPRETED = 200
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,12 @@ def train(
     An `effort` of 1 takes about half a minute. `resume` goes on from the bot in `out`, or from one
     given: it finishes a course that was stopped, or else gives the bot another.
     """
-    games = DEFAULT_GAMES if games is None else games
-    settings = Settings(seed=seed, games=games, threads=threads, interpret=interpret)
+    settings = Settings(
+        seed=seed,
+        games=DEFAULT_GAMES if games is None else games,
+        threads=threads,
+        interpret=interpret,
+    )
     plan, runner, home = Plan.of(game, settings), Runner(progress), _Home(out)
     tournaments.require_choices(plan)
     if not isinstance(hooks, bool | None):
@@ -88,7 +92,8 @@ def train(
     trainer = Trainer(plan.game, start, wanted, seated)
     if not plan.interpret:
         trainer.compile(runner.compiler)
-    plan = plan if trainer.compiled else replace(plan, games=_few(plan.games))
+    if games is None and not trainer.compiled:
+        plan = replace(plan, games=_GAMES_IF_INTERPRETED)
     referee, matches, started = Referee(runner, plan), list[Match](), time.perf_counter()
     report, partial = functools.partial(runner.progress.training, f"a bot for {plan.label}"), False
     try:
@@ -134,10 +139,6 @@ def train(
     )
     vars(result)["_bot"] = bot
     return unless_partial(result, partial)
-
-
-def _few(games: int) -> int:
-    return games // _FEWER_IF_INTERPRETED if games == DEFAULT_GAMES else games
 
 
 def _yardsticks(plan: Plan, rival: Bot | None) -> list[Bot]:

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from statistics import NormalDist
 from typing import TypeVar
 
 from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.sweeps import Sweep
-from dicewright.figures import Figure, Z
+from dicewright.figures import Figure, Z, z_among
 from dicewright.simulation.results import finishes
 
 A = TypeVar("A", bound=Analysis)
@@ -20,7 +19,7 @@ def clear_extremes(figures: Sequence[Figure]) -> tuple[int, int] | None:
         return None
     low, *_, high = sorted(range(len(figures)), key=lambda at: figures[at].value)
     error = math.hypot(figures[low].margin, figures[high].margin) / Z
-    needed = NormalDist().inv_cdf(1 - 0.025 / math.comb(len(figures), 2)) * error
+    needed = z_among(len(figures)) * error
     return (low, high) if figures[high].value - figures[low].value > needed else None
 
 

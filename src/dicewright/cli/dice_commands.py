@@ -59,7 +59,7 @@ def odds(
         bool, typer.Option("--fractions", help="Also give exact fractions.")
     ] = False,
     sample: Annotated[str | None, count_option("Estimate from so many rolls instead.")] = None,
-    seed: Seed = None,
+    seed: Annotated[str | None, count_option("With --sample: repeats its rolls.")] = None,
     as_json: Json = False,
     html: Html = None,
     csv: Csv = None,

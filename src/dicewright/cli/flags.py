@@ -9,10 +9,10 @@ from typer.core import TyperCommand
 
 from dicewright.cli import completion
 
-_A_SLIP = 0.85  # how alike a mistyped flag is to the one that was meant
+_A_MISTYPED_FLAG = 0.85  # how alike a mistyped flag is to the one that was meant
 _OWN_OPTION = "If it is the game's own option, it follows the game's name: GAME:{}=VALUE"
 _FOR_SEVERAL = "This command takes one game. For several, use compare, or sweep with --exact."
-_OTHER_WORDS = {
+_FLAG_SYNONYMS = {
     "--games": ("n", "runs", "trials", "samples"),
     "--chart": ("plot", "graph", "png", "svg"),
     "--fractions": ("exact",),
@@ -115,7 +115,7 @@ class Hinting(TyperCommand):
             message = getattr(error, "message", "")
             flag, meant = getattr(error, "option_name", ""), getattr(error, "possibilities", None)
             hint = ""
-            if flag and not get_close_matches(flag, meant or (), cutoff=_A_SLIP):
+            if flag and not get_close_matches(flag, meant or (), cutoff=_A_MISTYPED_FLAG):
                 hint = self._for_flag(flag.lstrip("-"))
             elif "extra argument" in message:
                 hint = (
@@ -132,7 +132,7 @@ class Hinting(TyperCommand):
         if name == "effort":
             return "It is an option of a strategy: --strategy strong:effort=0.1"
         own = [flag for each in self.params for flag in each.opts]
-        for flag, others in _OTHER_WORDS.items():
+        for flag, others in _FLAG_SYNONYMS.items():
             if name in others and flag in own:
                 return f"Did you mean {flag}?"
         return _OWN_OPTION.format(name)

@@ -68,7 +68,7 @@ def check(game: str, as_json: bool, **flags: Any) -> None:
 
 def trace(game: str, number: str, flags: Mapping[str, Any]) -> None:
     """`simulate --trace` and `simulate --log`."""
-    terminal = Terminal()
+    terminal = Terminal(flags["max_turns"])
     with terminal.guarding():
         if flags["as_json"] or any(flags[each] for each in ("html", "csv", "chart")):
             raise InputError(

@@ -169,7 +169,10 @@ def sweep(
     strategy: Strategy = None,
     threads: Threads = None,
     cluster: Cluster = None,
-    max_turns: MaxTurns = None,
+    max_turns: Annotated[
+        str | None,
+        count_option("A longer game is unfinished: 100,000 turns unless told, or --exact."),
+    ] = None,
     interpret: Interpret = False,
     as_json: Json = False,
     html: Html = None,

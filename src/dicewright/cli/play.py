@@ -129,7 +129,7 @@ def _abandon(screen: Screen, named: str | None) -> None:
 
 
 def _farewell(screen: Screen, log: Log, path: Path, game_file: str) -> None:
-    words = shlex.join([str(path), *([] if headers.is_built_in(log) else ["--game", game_file])])
+    words = shlex.join([str(path), *["--game", game_file] * headers.needs_file(log)])
     screen.say("")
     if log.end is not None:
         screen.show_plain(f"Seed        {log.end.seed}")

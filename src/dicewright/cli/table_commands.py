@@ -15,7 +15,7 @@ LogName = Annotated[Path, typer.Argument(metavar="LOG", help="A game's log.", sh
 GameFile = Annotated[
     str | None,
     typer.Option(
-        "--game", metavar="FILE", help="The rules of a game that is not built in. They will be run."
+        "--game", metavar="FILE", help="The rules of a game from a file. They will be run."
     ),
 ]
 Pace = Annotated[
@@ -89,7 +89,7 @@ def serve(
         list[str] | None,
         typer.Argument(
             metavar="[FILE...]",
-            help="Your own games, beside the built-in ones.",
+            help="Your own games, beside the built-in and installed ones.",
             show_default=False,
         ),
     ] = None,
@@ -126,7 +126,9 @@ def replay(
     step: Annotated[
         bool, typer.Option("--step", help="Show the table after each turn, and wait for Enter.")
     ] = False,
-    pace: Pace = 0.0,
+    pace: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0, max=60, help="The pause after each turn.")
+    ] = 0.0,
 ) -> None:
     """Watch a logged game again."""
     from dicewright.cli import logs

@@ -17,7 +17,8 @@ from rich.text import Text
 
 from dicewright.errors import DicewrightError, PlayError
 from dicewright.progress import Progress
-from dicewright.report.text import duration, replay_command, safe, source_lines
+from dicewright.report.numbers import duration
+from dicewright.report.text import replay_command, safe, source_lines
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 UNHEARD = "unheard"  # the name of a thread whose work nobody asked for
@@ -83,7 +84,8 @@ class Terminal(Progress):
                 seconds > _LONG_WAIT
             )
             self.note(
-                f"Training {which} first: about {duration(seconds)}. strong is then cached.{sooner}"
+                f"Training {which} first: about {duration(seconds)}. Any strong is then cached."
+                f"{sooner}"
             )
 
     def training(self, label: str, done: float) -> None:

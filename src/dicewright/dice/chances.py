@@ -83,7 +83,8 @@ def _solved(read: Expression, fractions: bool, flags: list[str]) -> Exact:
     try:
         spread = exact.spread_of(read)
     except TooCostlyError:
-        samples = min(_USUAL_SAMPLES, 10 ** int(math.log10(_QUICK_THROWS / read.size.throws)))
+        affordable = _QUICK_THROWS / max(1, read.size.throws)
+        samples = min(_USUAL_SAMPLES, 10 ** int(math.log10(affordable)))
         command = _command(read, [*flags, "--sample", str(max(100, samples))])
         raise UnsolvableError(
             f"The exact odds of {read} would take too long.\nTo estimate them instead: {command}"

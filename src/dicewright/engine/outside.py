@@ -110,9 +110,7 @@ class Surroundings:
 
     def has_secrets(self, game: Game) -> bool:
         """Whether it has a secret field, or any line that rolls in secret."""
-        return any(field.secret for field in game._dw_schema.fields.values()) or bool(
-            self._secret_rolls()
-        )
+        return game._dw_schema.has_secret_fields or bool(self._secret_rolls())
 
     def _secret_rolls(self) -> list[Location]:
         """The lines that give `seen_by`."""
@@ -138,7 +136,7 @@ class Surroundings:
 
     def unguarded_secrets(self, game: Game) -> Iterator[Fault]:
         """Secret rolls in a game that has no secret field to keep them in."""
-        if any(field.secret for field in game._dw_schema.fields.values()):
+        if game._dw_schema.has_secret_fields:
             return
         for location in self._secret_rolls():
             message = (

@@ -9,7 +9,6 @@ from dicewright import bot_files
 from dicewright.bot_files import TrainedBot
 from dicewright.engine.native import cache
 from dicewright.errors import InputError
-from dicewright.files import write_atomically
 from dicewright.identity import Identity, of_dicewright
 
 MOST_BOTS = 1_000
@@ -43,9 +42,4 @@ def take(path: Path) -> TrainedBot | None:
 
 def put(path: Path, bot: TrainedBot) -> None:
     """Store a bot, and drop those unused for longest beyond MOST_BOTS."""
-    with contextlib.suppress(OSError):
-        cache.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.parent.mkdir(exist_ok=True)
-        write_atomically(path, bot_files.encode(bot))
-        for old in sorted(path.parent.glob("*.bot"), key=lambda p: p.stat().st_mtime)[:-MOST_BOTS]:
-            old.unlink()
+    cache.keep(path, bot_files.encode(bot), MOST_BOTS)

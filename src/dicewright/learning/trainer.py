@@ -12,13 +12,13 @@ from dicewright.bot_files import Schooling, TrainedBot
 from dicewright.engine import vectors, watchdog
 from dicewright.engine.advising import Advice
 from dicewright.engine.buffers import Ints
-from dicewright.engine.lowering.problems import ENDLESS, Problem, UnsupportedError
+from dicewright.engine.lowering.problems import Problem, UnsupportedError
 from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.native.machine import Machine
 from dicewright.engine.network import Brain
 from dicewright.engine.outside import Surroundings, refuse
 from dicewright.engine.policy import Policy
-from dicewright.errors import EndlessTurnError, RuleError, describe
+from dicewright.errors import RuleError
 from dicewright.identity import Identity
 from dicewright.learning.lanes import Lane
 from dicewright.learning.optimiser import LEARNER, MEAN, Optimiser
@@ -141,16 +141,15 @@ class Trainer:
     def _interpret(self, lane: Lane, first: int, quota: int, problem: Problem | None) -> int:
         """The interpreter raises the true error, or plays the whole batch."""
         label = catalog.label(self._game)
-        if problem is not None and problem.at(None) == ENDLESS:
-            raise RuleError(f"{problem.location}: {EndlessTurnError()}")
+        if problem is not None:
+            problem.refuse_if_endless()
         vectors.as_rows(lane.pupil.gradient)[:] = 0
         try:
             with watchdog.watching(lane.game):
                 work = lane.run(first, quota)
         except (Exception, SystemExit) as error:
-            place = "".join(f"{line}: " for line in frames.rules_frames(error)[-1:])
             raise RuleError(
-                f"{place}{describe(error)}\nThat happened while a bot was learning {label}. "
+                f"{frames.placed(error)}\nThat happened while a bot was learning {label}. "
                 "`dicewright check` may find a game to replay."
             ) from error
         refuse(self._surroundings.changes())

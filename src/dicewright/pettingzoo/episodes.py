@@ -3,7 +3,6 @@
 As at a live table, a turn that stops is left as it stands, and played again once it has its move.
 """
 
-import copy
 from typing import Any
 
 from dicewright.engine import flow
@@ -16,7 +15,7 @@ from dicewright.rules.game import Game, fresh_copy, no_legal_move
 from dicewright.rules.moves import Moves
 from dicewright.simulation.plan import most_uncounted
 from dicewright.table import move_keys
-from dicewright.table.following import running_rules
+from dicewright.table.guarding import running_rules
 
 
 class _Driver(Sampler):
@@ -66,12 +65,12 @@ class Episode:
         self._driver.made.append(key)
         self._bookmark.restore()
         vars(self._driver.stream).update(self._dice)
-        self.sights.moves = copy.copy(self._moves)
+        self.sights.past = self._past
         self._advance()
 
     def _mark(self) -> None:
         self._bookmark, self._dice = Bookmark(self.game), dict(vars(self._driver.stream))
-        self._moves, self._driver.made = copy.copy(self.sights.moves), []
+        self._past, self._driver.made = self.sights.past, []
 
     def _advance(self) -> None:
         game = self.game

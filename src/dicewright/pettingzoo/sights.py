@@ -2,11 +2,11 @@
 
 import dataclasses
 import json
-from collections import deque
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from enum import Enum, Flag
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from dicewright.engine.items import loose_names
 from dicewright.rules.die import AnyDie, FaceCounts
@@ -21,11 +21,19 @@ _MOST_FACES_LISTED = 100
 Numbers = Iterator[tuple[str, float]]
 
 
+class Past(NamedTuple):
+    """What lasts from turn to turn. It is replaced, not changed, so a turn can be taken back."""
+
+    moves: tuple[tuple[int, object], ...] = ()  # each with its seat, latest first
+    hidden: Counter[tuple[int, object]] = Counter()  # secret dice, by seat and face
+    revealed: Counter[tuple[int, object]] = Counter()  # those that the last `reveal` showed
+
+
 class Sights(Onlooker):
-    """Keeps this turn's rolls, which the rules may hold in local variables, and the last moves."""
+    """Keeps this turn's rolls, which the rules may hold in local variables, and a little past."""
 
     def __init__(self) -> None:
-        self.moves: deque[tuple[int, object]] = deque(maxlen=MOVES_KEPT)  # latest first
+        self.past = Past()
         self.before_turn(None)
 
     def before_turn(self, game: Any) -> None:
@@ -37,19 +45,27 @@ class Sights(Onlooker):
 
     def saw_roll(self, game: Game, die: AnyDie, face: object, seen_by: int | None) -> None:
         self._rolls.append((seen_by, face))
+        self._hide({face: 1}, seen_by)
 
     def saw_counts(self, game: Game, counts: FaceCounts[Any], seen_by: int | None) -> None:
         kinds = range(counts._die._kinds())
         faces = map(counts._die._kind, kinds) if len(kinds) <= _MOST_FACES_LISTED else counts
         self._handfuls.append((seen_by, {face: counts[face] for face in faces}))
+        self._hide(counts, seen_by)
 
     def saw_reveal(self, game: Game) -> None:
         for rolls in (self._rolls, self._handfuls):
             rolls[:] = [(None, shown) for _, shown in rolls]
+        self.past = Past(self.past.moves, revealed=self.past.hidden)
 
     def saw_move(self, game: Game, move: object) -> None:
-        self.moves.appendleft((game._dw_seat, move))
+        self.past = self.past._replace(moves=((game._dw_seat, move), *self.past.moves)[:MOVES_KEPT])
         self._choices += 1
+
+    def _hide(self, counts: Mapping[Any, int], seen_by: int | None) -> None:
+        if seen_by is not None:
+            more = Counter({(int(seen_by), face): count for face, count in counts.items()})
+            self.past = self.past._replace(hidden=self.past.hidden + more)
 
     def of(self, game: Game, seat: int) -> dict[str, float]:
         """Of another's secret roll a seat learns nothing, not even that it was made."""
@@ -70,9 +86,11 @@ class Sights(Onlooker):
             seen.update(numbers(name, visible[:most]))
             seen |= {f"{name}s": float(len(visible))} if visible else {}
         seen["turn:choices"] = float(self._choices)
-        for age, (mover, move) in enumerate(self.moves):
+        for age, (mover, move) in enumerate(self.past.moves):
             seen.update(_which(f"last:mover[{age}]", mover, game))
             seen.update(numbers(f"last:move[{age}]", move))
+        for (owner, face), count in self.past.revealed.items():
+            seen[f"last:revealed[{owner}][{_spelt(face)}]"] = float(count)
         return seen
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dicewright.analysis.comparison import Difference
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.tournaments import Tournament
+from dicewright.report.numbers import Entry, estimate
 from dicewright.report.tables import NAMES, Row, Table
-from dicewright.report.text import Entry, estimate
 
 
 def of_tournament(result: Tournament) -> Iterator[Table]:

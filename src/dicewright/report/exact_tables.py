@@ -9,8 +9,9 @@ from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.mixed_moves import Situation
 from dicewright.analysis.solutions import Solution
 from dicewright.figures import ExactFigure, Figure
+from dicewright.report.numbers import Entry, exact, percentage, short_fraction
 from dicewright.report.tables import NAMES, Row, Table
-from dicewright.report.text import Entry, count, exact, percentage, short_fraction
+from dicewright.report.text import count
 from dicewright.report.words.solutions import best_seats
 
 _MOST_MOVES = 40

@@ -9,8 +9,9 @@ from rich.text import Text
 from dicewright.dice.bars import Bar, bars
 from dicewright.dice.distributions import OVER, Odds
 from dicewright.figures import Figure
+from dicewright.report.numbers import bound, estimate, short_fraction
 from dicewright.report.tables import Table
-from dicewright.report.text import COLOURS, bound, count, estimate, safe, short_fraction
+from dicewright.report.text import COLOURS, count, safe
 
 _MOST_ROWS = 30
 _LONGEST_BAR = 40

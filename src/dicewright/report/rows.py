@@ -25,6 +25,7 @@ from dicewright.report.summary import runs_of
 from dicewright.report.text import plain
 from dicewright.results import Answer
 from dicewright.simulation.results import Simulation
+from dicewright.spelling import once_if_alike
 
 if TYPE_CHECKING:
     import pandas
@@ -115,7 +116,7 @@ def _rows(about: Row, found: Found) -> Iterator[Row]:
 
 
 def _about(run: Simulation | Mix | Solution) -> Row:
-    seated = run.strategies[:1] if len(set(run.strategies)) == 1 else run.strategies
+    seated = once_if_alike(run.strategies)
     about: Row = {"label": run.label, "strategies": " ".join(seated)}
     if isinstance(run, Solution):
         about["states"] = run.states

@@ -13,8 +13,9 @@ from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tournaments import Tournament
 from dicewright.analysis.tuning import Tuning
 from dicewright.figures import Figure
-from dicewright.report.text import Entry, estimate, number
-from dicewright.simulation.results import Outcomes, Simulation
+from dicewright.report.numbers import Entry, estimate, number
+from dicewright.simulation.results import Outcomes, Simulation, chance_of
+from dicewright.spelling import once_if_alike
 
 Row = Sequence[Entry | str]
 
@@ -58,7 +59,7 @@ def _word(word: str | None) -> Entry:
 
 
 def _chance(result: Simulation, seat: int) -> Entry:
-    return estimate(next(iter(result.win[seat:]), None), percent=True)
+    return estimate(chance_of(result, seat), percent=True)
 
 
 def _applies(runs: Sequence[Simulation], measure: str) -> bool:
@@ -236,4 +237,4 @@ def of_options(runs: Sequence[Outcomes | Tournament]) -> Table:
 def _seated(result: Outcomes | Tournament) -> Sequence[str]:
     if isinstance(result, Outcomes) and not result.had_choices:
         return ["-"]
-    return result.strategies[:1] if len(set(result.strategies)) == 1 else result.strategies
+    return once_if_alike(result.strategies)

@@ -17,10 +17,11 @@ from dicewright.analysis.lengths import length_bars
 from dicewright.dice.distributions import Odds
 from dicewright.report import tables
 from dicewright.report.histogram import Histogram
+from dicewright.report.numbers import Entry
 from dicewright.report.odds import OddsBars
 from dicewright.report.summary import summarise
 from dicewright.report.tables import Table
-from dicewright.report.text import Entry, plain, safe, unbroken
+from dicewright.report.text import plain, safe, unbroken
 from dicewright.results import Answer
 from dicewright.simulation.results import Outcomes
 

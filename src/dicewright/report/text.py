@@ -1,17 +1,14 @@
-"""Figures and users' text, as they are printed."""
+"""Users' text, names and commands, as they are printed."""
 
 import linecache
-import math
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from decimal import ROUND_UP, Context
 
 from rich.text import Text
 
 from dicewright.errors import Location
-from dicewright.figures import Figure
+from dicewright.spelling import once_if_alike
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
@@ -19,18 +16,7 @@ COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
 _CONTROL = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
-_MOST_DECIMALS = 6
-_SIGNIFICANT = 15
 _MOST_FRAMES = 6
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A table's cell: its main text, a fainter rest, and a word that may colour it."""
-
-    main: str
-    faint: str = ""
-    tone: str = ""
 
 
 def plain(text: object) -> str:
@@ -65,89 +51,12 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def estimate(figure: Figure | None, *, percent: bool = False, signed: bool = False) -> Entry:
-    """A figure with its interval, to the decimals that the interval supports."""
-    if figure is None:
-        return Entry("", "-")
-    scale, unit = (100, "%") if percent else (1, "")
-    margin = figure.margin * scale
-    margin = margin if margin > abs(figure.value) * 1e-12 else 0  # what is left is rounding
-    if margin and not 10.0**-_MOST_DECIMALS < margin < 1e6 and not percent:
-        return Entry(f"{figure.value:{'+' * signed}.4g}", f" ± {margin:.1e}")
-    decimals = min(max(1 - math.floor(math.log10(margin)), 0), _MOST_DECIMALS) if margin else 2
-    value = f"{figure.value * scale:{'+' * signed},.{decimals}f}{unit}"
-    is_even = min(figure.value - figure.low, figure.high - figure.value) > 0.8 * figure.margin
-    if (is_even and figure.low != 0) or not margin:
-        return Entry(value, f" ± {margin:,.{decimals}f}")
-    ends = (f"{end * scale:,.{decimals}f}" for end in (figure.low, figure.high))
-    return Entry(value, f" ({('-' if figure.low >= 0 else ' to ').join(ends)})")
-
-
-def exact(figure: Figure, tolerance: float) -> Entry:
-    """A solved figure, to the decimals that were asked for. A wider bound is shown beside it."""
-    decimals = min(-math.floor(math.log10(tolerance)), _SIGNIFICANT - len(str(int(figure.value))))
-    if figure.margin > tolerance:
-        decimals = min(decimals, -math.floor(math.log10(figure.margin)))
-        return Entry(f"{figure.value:,.{max(decimals, 0)}f}", f" ± {bound(figure.margin)}")
-    if 100 * figure.margin < figure.value < 10.0**-decimals:
-        return Entry(f"{figure.value:.1e}")
-    return Entry(f"{figure.value:,.{max(decimals, 0)}f}")
-
-
-def bound(error: float) -> str:
-    """An error, rounded up to two digits."""
-    rounded = Context(prec=2, rounding=ROUND_UP).create_decimal(repr(error))
-    return re.sub(r"e([-+])0", r"e\1", f"{float(rounded):.2g}")
-
-
-def short_fraction(figure: Figure, longest: int = 13) -> str:
-    """A figure's fraction, if it has one that can be taken in at a glance."""
-    fraction: str = getattr(figure, "fraction", "")
-    return fraction if len(fraction) <= longest else ""
-
-
-def percentage(share: float, decimals: int = 1) -> str:
-    """A share in a sentence. A small one does not round to nothing, nor a large one to all."""
-    gap = min(abs(share), abs(1 - share))
-    if 1e-15 <= gap < 0.001:
-        decimals = max(decimals, -math.floor(math.log10(gap * 100)))
-    return f"{share * 100:.{decimals}f}%"
-
-
-def rate(gain: Figure) -> str:
-    """A gain in a sentence."""
-    return "+" * (gain.value > 0) + percentage(gain.value)
-
-
-def about(figure: Figure, *, unsigned: bool = False) -> str:
-    """A mean in a sentence."""
-    value = abs(figure.value) if unsigned else figure.value
-    return f"{value:,.0f}" if value >= 20 else f"{value:.1f}" if value >= 0.1 else f"{value:.1g}"
-
-
-def number(value: float, *, signed: bool = False) -> str:
-    """A lead, to two digits or to a whole number."""
-    sign = "+" * signed
-    if 10 <= abs(value) < 1e6:
-        return f"{value:{sign},.0f}"
-    return f"{value:{sign}.2g}" if value else "0"
-
-
-def duration(seconds: float) -> str:
-    """A rough wait."""
-    if seconds < 100:
-        return count(round(seconds) if seconds < 20 else 5 * round(seconds / 5), "second")
-    return (
-        count(round(seconds / 60), "minute") if seconds < 7_200 else f"{seconds / 3_600:.1f} hours"
-    )
-
-
 def replay_command(
     game: str, strategies: Sequence[str], seed: int, number: int, max_turns: str | None
 ) -> str:
     """The command that shows one game of a run."""
     words = ["dicewright", "simulate", game, "--seed", str(seed), "--trace", str(number)]
-    for name in strategies[:1] if len(set(strategies)) == 1 else strategies:
+    for name in once_if_alike(strategies):
         words += ["--strategy", name]
     return shlex.join(words + (["--max-turns", max_turns] if max_turns else []))
 

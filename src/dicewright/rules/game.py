@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, ClassVar, TypeVar, overload
 
 from dicewright import frames, spelling
-from dicewright.errors import DefinitionError, InputError, NoLegalMoveError, RuleError, describe
+from dicewright.errors import DefinitionError, InputError, NoLegalMoveError, RuleError
 from dicewright.rules import fields, state
 from dicewright.rules.die import MOST_SIDES_COUNTED, AnyDie, Die, FaceCounts, as_die
 from dicewright.rules.driver import Driver, Stateful
@@ -269,8 +269,7 @@ def _run_option_check(game: Game, name: str) -> None:
     try:
         problem = getattr(game, name)()
     except Exception as error:
-        place = "".join(f"{line}: " for line in frames.rules_frames(error)[-1:])
-        raise InputError(f"{place}{describe(error)}") from error
+        raise InputError(frames.placed(error)) from error
     if not isinstance(problem, str | None):
         raise DefinitionError(
             f"The option check {name} returned {problem!r}. Return a message that says what is "

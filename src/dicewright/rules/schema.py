@@ -106,6 +106,11 @@ class Schema:
         return next((each for each in reversed(strategies) if each.is_default), strategies[0])
 
     @property
+    def has_secret_fields(self) -> bool:
+        """Whether any field is declared secret."""
+        return any(field.secret for field in self.fields.values())
+
+    @property
     def option_checks(self) -> list[str]:
         """The names of the methods marked `@option_check`."""
         marked = (

@@ -10,7 +10,7 @@ import numpy.typing as npt
 
 from dicewright import frames
 from dicewright.engine import watchdog
-from dicewright.engine.lowering.problems import ENDLESS, Problem
+from dicewright.engine.lowering.problems import Problem
 from dicewright.engine.native.machine import Machine
 from dicewright.errors import EndlessTurnError, PlayError
 from dicewright.simulation.kernel import Kernel
@@ -66,8 +66,8 @@ def replay(kernel: Kernel, stopped: Played) -> Played:
 
 
 def refuse_endless(kernel: Kernel, stopped: Played) -> None:
-    """A loop that wore out machine code is not worth the interpreter's time."""
-    if stopped.problem is not None and stopped.problem.at(None) == ENDLESS:
+    """Raises PlayError if machine code stopped in a loop that never ends."""
+    if stopped.problem is not None and stopped.problem.is_endless:
         lines = (stopped.problem.location,) if stopped.problem.location else ()
         raise PlayError(EndlessTurnError(), lines, kernel.seed, stopped.chunk.first + stopped.count)
 

@@ -58,6 +58,11 @@ class Outcomes(Answer):
     command: str = field(repr=False)
 
 
+def chance_of(result: Outcomes, seat: int) -> Figure | None:
+    """None at a table without that seat."""
+    return result.win[seat] if seat < len(result.win) else None
+
+
 @dataclass(frozen=True)
 class Simulation(Outcomes):
     """Who won a run of games, and how long they took."""

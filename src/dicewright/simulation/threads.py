@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from dicewright import pool
-from dicewright.engine.lowering.problems import UnsupportedError
 from dicewright.engine.native import machine
 from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.native.machine import Machine
@@ -52,13 +51,9 @@ class OnThreads(Generic[T]):
         self._order, self._warn = order, compiler.warn
         self._kernel = Kernel(order.plan, order.meter)
         self._machines: list[Machine] = []
-        self._size = 1
-        self.seconds_tuning = 0.0
         if not order.plan.interpret:
-            try:
-                self._machines = compiler.machines(self._kernel, threads)
-            except UnsupportedError as error:
-                self._warn(error.problem, "The rules run interpreted, which is far slower.")
+            self._machines = compiler.machines_if_possible(self._kernel, threads)
+        self._size, self.seconds_tuning = 1, 0.0
         self.all_compiled = bool(self._machines)
         self._pool = pool.Pool(self._machines)
         self._close_pool = weakref.finalize(self, self._pool.close)

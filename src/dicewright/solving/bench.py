@@ -11,9 +11,10 @@ import numpy as np
 
 from dicewright import pool
 from dicewright.engine.lowering import program
+from dicewright.engine.lowering.problems import Problem
 from dicewright.engine.lowering.program import Program
 from dicewright.engine.native import machine
-from dicewright.engine.native.compiler import Compiler
+from dicewright.engine.native.compiler import Compilable, Compiler
 from dicewright.engine.native.loader import Entry
 from dicewright.engine.native.machine import Machine
 from dicewright.progress import Progress
@@ -84,6 +85,17 @@ class Bench:
             yield
         finally:
             self._seconds_compiling += time.perf_counter() - started
+
+    def machine_for(self, owner: Compilable) -> Machine | None:
+        """None if the rules are to be interpreted."""
+        if self.interpret:
+            return None
+        with self.compiling():
+            return next(iter(self.compiler.machines_if_possible(owner, 1)), None)
+
+    def warn_of_stop(self, problem: Problem) -> None:
+        """Machine code has left a turn to the interpreter."""
+        self.compiler.warn(problem, "Turns that meet it run interpreted, which is far slower.")
 
     def prepare(self, routine: Any) -> None:
         """Compile now what `compiled` will need."""

@@ -8,12 +8,11 @@ from dataclasses import replace
 
 from dicewright import pool
 from dicewright.engine.enumerating import EndlessPath
-from dicewright.engine.lowering.problems import ENDLESS, Problem, UnsupportedError
+from dicewright.engine.lowering.problems import Problem
 from dicewright.engine.native import machine
 from dicewright.engine.native.machine import Machine
 from dicewright.engine.outside import Surroundings, refuse
 from dicewright.engine.states import BEFORE_SETUP, SEAT
-from dicewright.errors import EndlessTurnError, RuleError
 from dicewright.rules.game import Game
 from dicewright.rules.strategies import RANDOM
 from dicewright.solving import failures, refusals
@@ -48,7 +47,7 @@ class SecretsFound(Exception):  # noqa: N818 (not an error)
 def require_open(task: Task) -> None:
     """Raise SecretsFound if that is plain from the start. Secret rolls are found on the way."""
     is_solved = task.open_seats or any(bot.is_solved for bot in task.bots)
-    if is_solved and any(field.secret for field in task.game._dw_schema.fields.values()):
+    if is_solved and task.game._dw_schema.has_secret_fields:
         if Surroundings(task.game, []).has_choices():
             raise SecretsFound
     if task.advice and task.advice.remembers(task.game):
@@ -88,21 +87,14 @@ class _Search:
     def __init__(self, bench: Bench, task: Task) -> None:
         self._bench, self._task = bench, task
         self._surroundings = Surroundings(task.game, [bot.pick.func for bot in task.bots])
-        self._has_secrets = any(field.secret for field in task.game._dw_schema.fields.values())
+        self._has_secrets = task.game._dw_schema.has_secret_fields
         refuse(self._surroundings.chance())
         require_open(task)
         self._store = Store(task.game.players, Packing(task.policy.codec))
         self._store.begin(list(task.start))
         self._own = self._explorer()
         self._turn = self._own.turn
-        self._machine: Machine | None = None
-        if not bench.interpret:
-            try:
-                self._machine = self._load(self._own)
-            except UnsupportedError as error:
-                bench.compiler.warn(
-                    error.problem, "The rules run interpreted, which is far slower."
-                )
+        self._machine = bench.machine_for(self._own)
         self._is_compiled = self._machine is not None
         self._is_tuned = self._has_warned = self._is_smooth = False
         self._crew: list[tuple[Explorer, Machine]] = []
@@ -185,12 +177,10 @@ class _Search:
             outcome = self._machine.call_in_place(EXPLORE, _SLICE)
             if not isinstance(outcome, Problem):
                 return outcome
-            if outcome.at(None) == ENDLESS:
-                raise RuleError(f"{outcome.location}: {EndlessTurnError()}")
+            outcome.refuse_if_endless()
             failures.replay_path(self._task, turn)
             if self._is_compiled:
-                consequence = "Turns that meet it run interpreted, which is far slower."
-                self._bench.compiler.warn(outcome, consequence)
+                self._bench.warn_of_stop(outcome)
             self._is_compiled, paths = False, 1
         turn.path_limit = _MOST_INTERPRETED_PATHS
         with failures.interpreting(self._task, turn):

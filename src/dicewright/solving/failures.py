@@ -9,7 +9,7 @@ from dicewright.engine import watchdog
 from dicewright.engine.buffers import Buffer
 from dicewright.engine.enumerating import MOST_QUESTIONS, EndlessPath, Enumerator
 from dicewright.engine.states import BEFORE_SETUP, SEAT
-from dicewright.errors import EndlessTurnError, Location, RuleError, UnsolvableError, describe
+from dicewright.errors import EndlessTurnError, Location, RuleError, UnsolvableError
 from dicewright.rules.game import Game
 from dicewright.solving.narration import Narrator
 from dicewright.solving.packing import Packing
@@ -69,9 +69,8 @@ def failure(
         fields = ", ".join(f"{name}={show(value)}" for name, value in task.values(row).items())
         fields = fields if len(fields) <= _LONGEST_POSITION else f"{fields[:_LONGEST_POSITION]}..."
         where = f"in a turn of Seat {row[SEAT] + 1}" + f" that starts from {fields}" * bool(fields)
-    place = next(reversed(frames.rules_frames(error)), None)
     after = f". So far in it: {story}" * bool(story)
-    return RuleError(f"{_at(place)}{describe(error)}\nThat happens {where}{after}.")
+    return RuleError(f"{frames.placed(error)}\nThat happens {where}{after}.")
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from dicewright.solving.failures import SPLIT_THE_TURN
 from dicewright.solving.limits import spell_memory
 from dicewright.solving.packing import Packing
 from dicewright.solving.space import Task
+from dicewright.spelling import once_if_alike
 
 _SAMPLE = 100_000
 _LARGE_NUMBER = 5_000
@@ -36,9 +37,7 @@ def estimate_instead(task: Task, may_choose: bool = True) -> str:
             f"To estimate it with one: dicewright simulate {label} --strategy strong"
         )
     names = [] if is_solved else [bot.name for bot in task.bots]
-    flags = [
-        f" --strategy {shlex.quote(n)}" for n in (names[:1] if len(set(names)) == 1 else names)
-    ]
+    flags = [f" --strategy {shlex.quote(n)}" for n in (once_if_alike(names))]
     return f"To estimate it instead: dicewright simulate {label}{''.join(flags)}"
 
 

@@ -9,12 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from dicewright import frames
-from dicewright.engine import flow, watchdog
+from dicewright.engine import flow
 from dicewright.engine.bookmarks import Bookmark
 from dicewright.engine.replay import Unanswered
 from dicewright.engine.sampling import Sampler
-from dicewright.errors import RuleError, describe
+from dicewright.errors import RuleError
 from dicewright.rules.die import AnyDie, Counts
 from dicewright.rules.game import Game, fresh_copy, no_legal_move
 from dicewright.rules.moves import Moves
@@ -22,6 +21,7 @@ from dicewright.rules.onlooker import Onlooker
 from dicewright.rules.primitives import RULES
 from dicewright.rules.strategies import Bot
 from dicewright.table import move_keys
+from dicewright.table.guarding import running_rules
 from dicewright.table.lines import Move, Roll
 from dicewright.table.logs import Entry, Log, LogError
 
@@ -195,21 +195,3 @@ class Follower:
 
     def end_turn(self, seat: int | None) -> None:
         """It is complete. The setup has no seat."""
-
-
-@contextmanager
-def running_rules(game: Game) -> Iterator[None]:
-    """Whatever someone's code raises in here, or a loop that never ends, becomes a RuleError."""
-    try:
-        with watchdog.watching(game):
-            yield
-    except LogError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise rules_failed(error) from error
-
-
-def rules_failed(error: BaseException) -> RuleError:
-    """What someone's code raised, with its place."""
-    place = "".join(f"{line}: " for line in frames.rules_frames(error)[-1:])
-    return RuleError(f"{place}{describe(error)}")

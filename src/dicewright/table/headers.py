@@ -39,6 +39,12 @@ def is_built_in(log: Log) -> bool:
     )
 
 
+def needs_file(log: Log) -> bool:
+    """Whether its rules must be named, being neither built in nor installed."""
+    installed = spelling.match(log.header.game, named_games.installed_names())
+    return not is_built_in(log) and (log.header.file is not None or installed is None)
+
+
 def game_for(log: Log, named: GameLike | None) -> Game | None:
     """The log's game, with its options. None if it is from a file, which was not named.
 
@@ -49,7 +55,7 @@ def game_for(log: Log, named: GameLike | None) -> Game | None:
         cls = _class_named(named, header.game)
     elif is_built_in(log):
         cls = named_games.built_in_games()[header.game]
-    elif header.file is None and (installed := named_games.installed(header.game)):
+    elif not needs_file(log) and (installed := named_games.installed(header.game)):
         cls = installed
     else:
         return None
@@ -67,7 +73,7 @@ def require_game(log: Log, named: GameLike | None) -> Game:
     if (game := game_for(log, named)) is None:
         raise InputError(
             f"This log is of {log.header.game}, which is not a built-in game, and a log never "
-            f"loads code by itself. If you trust the file, add: --game {file_hint(log)}"
+            f"runs a file by itself. If you trust the file, add: --game {file_hint(log)}"
         )
     return game
 

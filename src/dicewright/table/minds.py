@@ -11,7 +11,8 @@ from dicewright.rules.strategies import Bot
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.seating import Seating
 from dicewright.table import move_keys
-from dicewright.table.following import Follower, LogDriver, running_rules
+from dicewright.table.following import Follower, LogDriver
+from dicewright.table.guarding import running_rules
 from dicewright.table.logs import Log
 
 

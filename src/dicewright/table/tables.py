@@ -8,7 +8,8 @@ from dicewright.errors import InputError, RuleError
 from dicewright.rules.game import NOBODY, Game
 from dicewright.table import fair_dice, headers, move_keys
 from dicewright.table.fair_dice import FairDice, commitment
-from dicewright.table.following import Question, running_rules
+from dicewright.table.following import Question
+from dicewright.table.guarding import running_rules
 from dicewright.table.lines import LONGEST_ENTROPY, End, Entropy, Handover, Move, Player, Roll
 from dicewright.table.logs import Entry, Log
 from dicewright.table.stories import Story

@@ -195,6 +195,7 @@ def _play(log: Log, game: Game | None) -> Iterator[Verdict]:
         if name in named_games.built_in_games():
             whose = f"Beware: the log says that it is NOT of the built-in {name}, but of another."
         advice = f"If you trust its file, add: --game {headers.file_hint(log)}"
+        whose += " If it is from a package, install that." * (log.header.file is None)
         yield Verdict("moves", "skipped", f"{whose} {advice}")
         return
     follower = Follower(game, log)

@@ -13,7 +13,7 @@ from dicewright.rules.hooks import PIECES
 from dicewright.rules.pieces import Cup, Note, Piece
 from dicewright.rules.schema import Schema
 from dicewright.table import move_keys
-from dicewright.table.following import running_rules
+from dicewright.table.guarding import running_rules
 from dicewright.table.stories import Event, Story
 from dicewright.table.wording import Offer, plainly
 

@@ -14,7 +14,7 @@ from dicewright.rules.game import Game
 from dicewright.rules.hooks import FACE_NAME, MOVE_NAME, NARRATION, PIECES
 from dicewright.rules.pieces import Chips, Cup, Note, Piece, Track, Turn
 from dicewright.rules.state import look_as
-from dicewright.table.following import rules_failed
+from dicewright.table.guarding import rules_failed
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Piece)

@@ -11,15 +11,14 @@ from dicewright.engine.lowering.image import UNKNOWN
 from dicewright.engine.lowering.library import prelude, standins
 from dicewright.engine.lowering.types import (
     FLOAT,
-    NONE,
     Composite,
-    Scalar,
     Table,
     Type,
     Union,
     contains,
     is_a,
     is_tuple,
+    is_unusual,
     is_whole,
 )
 from dicewright.rules.options import LARGEST, SMALLEST
@@ -40,7 +39,7 @@ def _find(cx: Context, items: Value, wanted: Value) -> Value:
     elif is_tuple(items.type):
         return _find_among(cx, items.parts, wanted, 0)
     of = items.type
-    if isinstance(of, Table) and of.origin is not None and not contains(of.item, _is_unusual):
+    if isinstance(of, Table) and of.origin is not None and not contains(of.item, is_unusual):
         return cx.split(wanted, lambda each: _find_constant(cx, items, each))
     return calls.call_python(cx, prelude.search, items, wanted)
 
@@ -52,10 +51,6 @@ def _find_among(cx: Context, parts: list[Value], wanted: Value, at: int) -> Valu
     return cx.either(same, lambda: whole(at), lambda: _find_among(cx, parts, wanted, at + 1))
 
 
-def _is_unusual(of: Type) -> bool:
-    return not (isinstance(of, Scalar | Union) or of == NONE or is_tuple(of))
-
-
 def _find_constant(cx: Context, items: Value, wanted: Value) -> Value:
     """Look the position up in a table with an axis for each of the wanted value's words."""
     of = items.type
@@ -63,7 +58,7 @@ def _find_constant(cx: Context, items: Value, wanted: Value) -> Value:
     assert of.origin is not None
     known_items, known = cx.image.known_items(items), cx.image.known(wanted)
     if contains(
-        wanted.type, lambda each: _is_unusual(each) or each == FLOAT or isinstance(each, Union)
+        wanted.type, lambda each: is_unusual(each) or each == FLOAT or isinstance(each, Union)
     ):
         return calls.call_python(cx, prelude.search, items, wanted)
     if known_items is not None and known is not UNKNOWN:

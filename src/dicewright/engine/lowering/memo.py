@@ -10,12 +10,11 @@ from dicewright.engine.lowering.problems import UnsupportedError
 from dicewright.engine.lowering.types import (
     FLOAT,
     NEVER,
-    NONE,
-    Scalar,
+    Heap,
+    Table,
     Type,
-    Union,
     contains,
-    is_tuple,
+    is_unusual,
     is_whole,
     members,
 )
@@ -32,7 +31,7 @@ def call(cx: Context, function: Any, arguments: list[Value], keywords: dict[str,
     _require_one_kind_of_number(cx, function, given)
     cell = cx.cell(cx.notes.setdefault(key, Notes()), "result")
     result = cell.read()
-    if not _are_plain(*key[2], result):
+    if any(contains(of, is_unusual) for of in (*key[2], result)):
         return _call_afresh(cx, function, arguments, keywords)
     words = ["1", *(word for value in given for word in value.words)]
     stride = len(words) + result.width
@@ -69,21 +68,26 @@ def _require_one_kind_of_number(cx: Context, function: Any, given: list[Value]) 
             )
 
 
-def _are_plain(*types: Type) -> bool:
-    def is_other(of: Type) -> bool:
-        return not (isinstance(of, Scalar | Union) or of == NONE or is_tuple(of))
-
-    return not any(contains(of, is_other) for of in types)
-
-
 def _call_afresh(
     cx: Context, function: Any, arguments: list[Value], keywords: dict[str, Value]
 ) -> Value:
-    """Lists last for a turn, so they cannot be remembered. Only recursion cannot do without."""
-    if inspect.isfunction(function):
-        if any(each.routine is cx.source(function).node for each in cx.stack):
+    """A tuple of no fixed length lasts for a turn, and so cannot be remembered."""
+
+    def can_change(of: Type) -> bool:
+        return is_unusual(of) and not (isinstance(of, Heap | Table) and of.cls is tuple)
+
+    def require_fixed(*values: Value) -> None:
+        if any(contains(each.type, can_change) for each in values):
             raise UnsupportedError(
-                f"the cached function {function.__name__}, which calls itself with or for a list,",
-                "Use only numbers, enums and tuples of one length there, or drop the cache.",
+                f"the cached function {function.__name__}, which takes or returns a list,",
+                "Use tuples, which no caller can change, or remove the cache.",
             )
-    return calls.call_python(cx, function, *arguments, **keywords)
+
+    require_fixed(*arguments, *keywords.values())
+    if inspect.isfunction(function) and (of := cx.source(function), of.node) in cx.running:
+        raise UnsupportedError(
+            f"the cached function {function.__name__}, which calls itself with long tuples,",
+            "Use only numbers, enums and tuples of one length there, or remove the cache.",
+        )
+    require_fixed(value := calls.call_python(cx, function, *arguments, **keywords))
+    return value

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dicewright.errors import Location
+from dicewright.errors import EndlessTurnError, Location, RuleError
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,16 @@ class Problem:
     def at(self, location: Location | None) -> "Problem":
         """This problem at a line of the rules."""
         return Problem(self.construct, self.repair, location)
+
+    @property
+    def is_endless(self) -> bool:
+        """A loop that has worn out machine code is not worth the interpreter's time."""
+        return self.at(None) == ENDLESS
+
+    def refuse_if_endless(self) -> None:
+        """Raises RuleError."""
+        if self.is_endless:
+            raise RuleError(f"{self.location}: {EndlessTurnError()}")
 
     def __str__(self) -> str:
         place = f"{self.location}: " if self.location else ""

@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import threading
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,6 +16,7 @@ from dicewright.engine.lowering.problems import Problem, UnsupportedError
 from dicewright.engine.lowering.types import INT, Cell, Inference
 from dicewright.rules.game import Game
 
+_LOWERING = threading.Lock()  # since all threads share the limit on recursion
 _MOST_PASSES = 40
 _EXTRA_FRAMES = 4000  # lowering recurses some forty frames for each call in the rules
 
@@ -40,6 +42,11 @@ class Program:
 
 def lower(method: Any, game: Game | None) -> Program:
     """Lower a bound method that takes and returns ints. Raises UnsupportedError."""
+    with _LOWERING:
+        return _lower(method, game)
+
+
+def _lower(method: Any, game: Game | None) -> Program:
     image, inference = Image(game), Inference()
     cx = Context(image, inference, Layout(image, inference, game))
     count = len(inspect.signature(method).parameters)

@@ -335,6 +335,11 @@ def inner_types(of: Type) -> tuple[Type, ...]:
     return (of.item,) if isinstance(of, Table) else ()
 
 
+def is_unusual(of: Type) -> bool:
+    """Whether it is anything but a number, an enum, None or a tuple of fixed length."""
+    return not (isinstance(of, Scalar | Union) or of == NONE or is_tuple(of))
+
+
 def contains(of: Type, test: Callable[[Type], bool]) -> bool:
     """Whether a value of this type can be, or hold, one that passes `test`."""
     return test(of) or any(contains(each, test) for each in inner_types(of))

@@ -73,10 +73,16 @@ def read(name: str) -> bytes | None:
 
 
 def write(name: str, code: bytes) -> None:
-    """Store code, and drop the entries unused for longest beyond MOST_ENTRIES."""
+    """Store code under a key."""
+    keep(folder() / (name + _SUFFIX), _seal(name, code) + code, MOST_ENTRIES)
+
+
+def keep(path: Path, content: bytes, most: int) -> None:
+    """Write a file of the cache. Beyond `most` of its kind, drop those unused for longest."""
     with contextlib.suppress(OSError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(folder() / (name + _SUFFIX), _seal(name, code) + code)
-        entries = sorted(folder().glob("*" + _SUFFIX), key=lambda path: path.stat().st_mtime)
-        for path in entries[:-MOST_ENTRIES]:
-            path.unlink()
+        path.parent.mkdir(exist_ok=True)
+        write_atomically(path, content)
+        kind = path.parent.glob(f"*{path.suffix}")
+        for old in sorted(kind, key=lambda each: each.stat().st_mtime)[:-most]:
+            old.unlink()

@@ -57,6 +57,14 @@ class Compiler:
             raise UnsupportedError(label, repair) from error
         return [Machine(lowered, entry) for _ in range(threads)]
 
+    def machines_if_possible(self, owner: Compilable, threads: int) -> list[Machine]:
+        """Likewise; but for rules that do not compile, a warning and none."""
+        try:
+            return self.machines(owner, threads)
+        except UnsupportedError as error:
+            self.warn(error.problem, "The rules run interpreted, which is far slower.")
+            return []
+
     def warn(self, problem: Problem, consequence: str) -> None:
         """Say why rules are interpreted, once."""
         if problem in self._warned:

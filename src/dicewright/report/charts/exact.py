@@ -10,7 +10,8 @@ from dicewright.analysis.course import Course
 from dicewright.analysis.slices import Map
 from dicewright.report.charts import parts
 from dicewright.report.charts.parts import Plot
-from dicewright.report.text import COLOURS, bound, plain
+from dicewright.report.numbers import bound
+from dicewright.report.text import COLOURS, plain
 
 _OTHER = "other moves"
 _UNSEEN = 1e-6  # no chart could show a smaller error

@@ -23,6 +23,7 @@ from dicewright.report.charts.parts import Plot
 from dicewright.report.summary import has_workings, runs_of
 from dicewright.report.words.grids import setting
 from dicewright.results import Answer
+from dicewright.simulation.results import Simulation
 
 _MOST_WINNERS = 3
 _CAPTION_WIDTH = 62
@@ -92,7 +93,8 @@ def chart(result: Answer, name: str | None) -> alt.TopLevelMixin:
             raise InputError(f"This solution has no chart {name!r}, which needs {_NEEDS[name]}.")
         known = {plot.name: plot for plot in plots(result, has_workings(result))}
     if not known:
-        raise InputError("This result has no figure to chart: no game finished.")
+        why = ": no game finished" * isinstance(result, Simulation)
+        raise InputError(f"This result has no figure to chart{why}.")
     if name is not None:
         return alone(spelling.look_up(name, known, "chart", "This result"))
     sheet = alt.concat(*map(_titled, known.values()), columns=2, spacing=36)

@@ -17,6 +17,7 @@ from dicewright.report.charts import parts
 from dicewright.report.charts.parts import Plot, datum
 from dicewright.report.text import COLOURS, plain
 from dicewright.report.words.changes import rule_name
+from dicewright.simulation.results import chance_of
 
 AnySweep = Sweep | ExactSweep
 AnyCell = Cell | ExactCell
@@ -114,7 +115,7 @@ def of_sweep(sweep: AnySweep) -> Iterator[Plot]:
     if trends.is_about_one_seat(sweep):
         seat = trends.varied_seat(sweep)
         del measures["seats"]
-        chance = f"Seat {seat + 1} wins", "~%", lambda cell: next(iter(cell.win[seat:]), None)
+        chance = f"Seat {seat + 1} wins", "~%", lambda cell: chance_of(cell, seat)
         measures = {"seats": chance} | measures
     # The axis with most values runs along the bottom.
     axes = sorted(sweep.axes, key=lambda name: -len(sweep.axes[name]))

@@ -9,7 +9,8 @@ from dicewright.analysis.levels import Level, Skill
 from dicewright.analysis.matches import Match
 from dicewright.analysis.tournaments import Challenge, Tournament
 from dicewright.analysis.training import Training
-from dicewright.report.text import count, listed, percentage, rate
+from dicewright.report.numbers import percentage, rate
+from dicewright.report.text import count, listed
 from dicewright.simulation.results import finishes
 
 _MOST_NAMED = 4

@@ -1,22 +1,18 @@
 """What a comparison means: what changed, which rule did it, and what to try next."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
 
 from dicewright import spelling
 from dicewright.analysis import causes, patterns, trends
 from dicewright.analysis.comparison import Comparison, Difference
 from dicewright.analysis.feedback import Analysis
-from dicewright.analysis.grid import Refusal
 from dicewright.analysis.shares import RuleShare
 from dicewright.figures import FEW_SAMPLES, Figure
-from dicewright.report.text import about, listed, percentage, rate
+from dicewright.report.numbers import about, percentage, rate
+from dicewright.report.text import listed
 from dicewright.report.words import bots, games
+from dicewright.report.words.rule_sets import fairest, in_points, refusals, some, table_sizes
 from dicewright.simulation.results import finishes
-
-A = TypeVar("A", bound=Analysis)
-
-_MOST_NAMED = 4
 
 
 def of_comparison(comparison: Comparison) -> list[str]:
@@ -49,7 +45,7 @@ def of_comparison(comparison: Comparison) -> list[str]:
     if cut_off and rules and rules[0].turns is None:
         words.append(
             f"The change in length cannot be shared among the rules, because games of "
-            f"{_some(cut_off)} were cut off. Raise --max-turns."
+            f"{some(cut_off)} were cut off. Raise --max-turns."
         )
     words += [*table_sizes(comparison.variants), *refusals(comparison.refused)]
     if comparison.orders == 0:
@@ -72,23 +68,6 @@ def _extremes(variants: Sequence[Analysis]) -> Iterator[str]:
     yield from fairest(variants, lambda each: each.label)
     for each in filter(patterns.has_draws, variants):
         yield f"Nobody wins {percentage(each.nobody.value)} of the games of {each.label}."
-
-
-def fairest(results: Sequence[A], name: Callable[[A], str]) -> Iterator[str]:
-    """Which has the most even seats, or that these games cannot tell."""
-    biased = [(each.seat_bias, each) for each in results if each.seat_bias]
-    if len(biased) < 2 or any(len(set(each.strategies)) > 1 for each in results):
-        return
-    (least, best), *others = sorted(biased, key=lambda pair: pair[0].value)
-    if all(patterns.direction(least, other) for other, _ in others):
-        yield f"The fairest seats are those of {name(best)} ({_points(least)} from equal shares)."
-    else:
-        are_fair = all(each.fairness == "fair" for each in results)
-        yield (
-            f"{'The seats are fair in all of them, and these' if are_fair else 'These'} games "
-            "cannot tell which has the fairest seats. More --games may, or `dicewright sweep "
-            "--exact`."
-        )
 
 
 def _feedback(first: Analysis, other: Analysis, difference: Difference) -> str:
@@ -135,13 +114,9 @@ def _seats(first: Analysis, other: Analysis) -> Iterator[str]:
         if change := patterns.direction(first.seat_bias, other.seat_bias):
             yield (
                 f"The seats of {other.label} are {'less fair' if change > 0 else 'fairer'}: one "
-                f"is {_points(other.seat_bias)} from an equal share of the wins, against "
-                f"{_points(first.seat_bias)}."
+                f"is {in_points(other.seat_bias)} from an equal share of the wins, against "
+                f"{in_points(first.seat_bias)}."
             )
-
-
-def _points(bias: Figure) -> str:
-    return f"{bias.value * 100:.1f} points"
 
 
 def _decided(first: Analysis, other: Analysis) -> Iterator[str]:
@@ -222,31 +197,5 @@ def _better_mix(comparison: Comparison) -> Iterator[str]:
             f"{about(mix.turns)} turns against {about(whole.turns)}."
         )
         if mix.fairness == "unfair" and mix.seat_bias:
-            gap = _points(mix.seat_bias)
+            gap = in_points(mix.seat_bias)
             yield f"But its seats are not fair: one is {gap} from an equal share."
-
-
-def table_sizes(results: Sequence[Analysis]) -> Iterator[str]:
-    """A warning, if gains at tables of different sizes are side by side."""
-    if len(sizes := sorted({len(each.win) for each in results if each.gain})) > 1:
-        yield (
-            f"These games are for different numbers of players, from {sizes[0]} to {sizes[-1]}, "
-            "which changes their length and what a round means to one seat. A lower gain may only "
-            "be spread over more rounds: read gain × rounds beside it."
-        )
-
-
-def refusals(refused: Sequence[Refusal]) -> Iterator[str]:
-    """The combinations that could not be played."""
-    by_reason: dict[str, list[str]] = {}
-    for each in refused:
-        by_reason.setdefault(each.reason, []).append(each.label)
-    for reason, labels in list(by_reason.items())[:_MOST_NAMED]:
-        yield f"Refused: {reason} That leaves out {_some(labels)}."
-    if len(by_reason) > _MOST_NAMED:
-        yield f"In all {len(refused):,} combinations are refused; --json or --html lists them."
-
-
-def _some(labels: list[str]) -> str:
-    more = [f"{len(labels) - _MOST_NAMED:,} more"] * (len(labels) > _MOST_NAMED)
-    return listed(sorted(labels, key=len)[:_MOST_NAMED] + more)

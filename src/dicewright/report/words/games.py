@@ -7,7 +7,7 @@ from dicewright.analysis import patterns
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.lengths import usual_lengths
 from dicewright.figures import FEW_SAMPLES
-from dicewright.report.text import about, number, percentage, rate
+from dicewright.report.numbers import about, number, percentage, rate
 from dicewright.report.words import bots
 from dicewright.simulation.results import Simulation
 

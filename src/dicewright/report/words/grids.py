@@ -9,8 +9,10 @@ from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tuning import Candidate, Tuning
 from dicewright.figures import FEW_SAMPLES, Figure
-from dicewright.report.text import about, count, listed, percentage, rate
-from dicewright.report.words import changes, games
+from dicewright.report.numbers import about, percentage, rate
+from dicewright.report.text import count, listed
+from dicewright.report.words import games, rule_sets
+from dicewright.simulation.results import chance_of
 
 
 def setting(cell: Cell | ExactCell) -> str:
@@ -28,13 +30,13 @@ def of_sweep(sweep: Sweep) -> list[str]:
     if trends.is_about_one_seat(sweep):
         seat = trends.varied_seat(sweep)
         name = f"Seat {seat + 1}'s chance" if len(cells[0].win) > 1 else "The chance of winning"
-        moves = [*_span(cells, name, lambda c: next(iter(c.win[seat:]), None), _share), *moves]
+        moves = [*_span(cells, name, lambda c: chance_of(c, seat), _share), *moves]
     else:
         biases = list(_span(cells, "The seat bias", lambda cell: cell.seat_bias, _share))
-        moves += biases or (changes.fairest(cells, setting) if moves else ())
+        moves += biases or (rule_sets.fairest(cells, setting) if moves else ())
     if all(len(cell.win) > 1 for cell in cells):
-        moves += _span(cells, "The share of draws", lambda cell: cell.nobody, _share)
-    moves += _span(cells, "The share of unfinished games", lambda cell: cell.unfinished, _share)
+        moves += _span(cells, "The chance that nobody wins", lambda cell: cell.nobody, _share)
+    moves += _span(cells, "The chance of not finishing", lambda cell: cell.unfinished, _share)
     words = moves or [
         f"The gain, length and chances of {sweep.label} do not move clearly with "
         f"{listed(list(sweep.axes))}."
@@ -45,7 +47,12 @@ def of_sweep(sweep: Sweep) -> list[str]:
         if nearest := trends.nearest_to_neutral(cells):
             assert nearest.gain is not None
             words.append(f"Nearest to neutral is {setting(nearest)} ({rate(nearest.gain)}).")
-    return [*words, *_doubts(cells), *changes.table_sizes(cells), *changes.refusals(sweep.refused)]
+    return [
+        *words,
+        *_doubts(cells),
+        *rule_sets.table_sizes(cells),
+        *rule_sets.refusals(sweep.refused),
+    ]
 
 
 def _share(figure: Figure) -> str:
@@ -104,8 +111,8 @@ def of_tuning(tuning: Tuning) -> list[str]:
     return [
         *words,
         *_doubts(tuning.best),
-        *changes.table_sizes(shown),
-        *changes.refusals(tuning.refused),
+        *rule_sets.table_sizes(shown),
+        *rule_sets.refusals(tuning.refused),
     ]
 
 

@@ -8,10 +8,12 @@ from dicewright.analysis.exact_sweeps import ExactCell, ExactSweep
 from dicewright.analysis.solutions import Solution
 from dicewright.analysis.trends import is_about_one_seat, varied_seat
 from dicewright.figures import ExactFigure, Figure
-from dicewright.report.text import about, bound, count, listed, percentage, short_fraction
-from dicewright.report.words import changes
+from dicewright.report.numbers import about, bound, percentage, short_fraction
+from dicewright.report.text import count, listed
+from dicewright.report.words import rule_sets
 from dicewright.report.words.grids import setting
 from dicewright.report.words.method import line_up
+from dicewright.simulation.results import chance_of
 
 _MOST_SEATS_NAMED = 3
 _MOST_CELLS_NAMED = 8
@@ -183,13 +185,13 @@ def of_sweep(sweep: ExactSweep) -> list[str]:
     if is_about_one_seat(sweep):
         seat = varied_seat(sweep)
         name = f"Seat {seat + 1}'s chance" if len(cells[0].win) > 1 else "The chance of winning"
-        words += _span(cells, name, lambda cell: next(iter(cell.win[seat:]), None), chance)
+        words += _span(cells, name, lambda cell: chance_of(cell, seat), chance)
     else:
         words += _best_by_cell(cells)
         words += _span(cells, "The seat bias", lambda cell: cell.seat_bias, chance)
     words += _span(cells, "The length", lambda cell: cell.turns, lambda f: f"{about(f)} turns")
     if all(len(cell.win) > 1 for cell in cells):
-        words += _span(cells, "The chance of a draw", lambda cell: cell.nobody, chance)
+        words += _span(cells, "The chance that nobody wins", lambda cell: cell.nobody, chance)
     words += _span(cells, "The chance of not finishing", lambda cell: cell.unfinished, chance)
     words = words or [
         f"The chances and length of {sweep.label} do not move with {listed(list(sweep.axes))}."
@@ -204,7 +206,7 @@ def of_sweep(sweep: ExactSweep) -> list[str]:
             f"For {count(len(rough), 'combination')}, such as {rough[0]}, the bounds or the play "
             "are short of the tolerance; `dicewright solve` says by how much."
         )
-    return [*words, *changes.refusals(sweep.refused)]
+    return [*words, *rule_sets.refusals(sweep.refused)]
 
 
 def _best_by_cell(cells: Sequence[ExactCell]) -> Iterator[str]:

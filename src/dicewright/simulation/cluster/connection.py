@@ -8,8 +8,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import distributed
+from distributed.comm import get_address_host_port
 from distributed.versions import VersionMismatchWarning
 
+from dicewright import pool
 from dicewright.errors import ClusterError, DicewrightError, InputError, describe
 
 CONNECT_SECONDS = 5
@@ -63,14 +65,15 @@ class Connection:
     def result(self, future: Any) -> Any:
         """Wait for a task, for as long as there are workers. Dask reruns those that were lost."""
         with self._explaining():
-            while True:
-                if time.monotonic() - self._counted > _COUNT_EVERY:
-                    self._count_workers()
-                try:
-                    return future.result(_WAKE_EVERY)
-                except TimeoutError:
-                    if future.status == "error" or self._is_closed:
-                        raise
+            self._keep_watch()
+            # With no time limit: a fetch that timed out would go on, and spoil other threads'.
+            return pool.outcome(pool.start(future.result), self._keep_watch)
+
+    def _keep_watch(self) -> None:
+        if self._is_closed:
+            raise distributed.CancelledError
+        if time.monotonic() - self._counted > _COUNT_EVERY:
+            self._count_workers()
 
     def _connect(self, scheduler: Any) -> Any:
         if isinstance(scheduler, distributed.Client):
@@ -80,18 +83,21 @@ class Connection:
         address = getattr(scheduler, "scheduler_address", scheduler)
         if not isinstance(address, str) or not address.strip():
             raise InputError(f"cluster must be a Dask client, or {_AN_ADDRESS}; not {address!r}.")
+        try:
+            get_address_host_port(address.strip())
+        except (ValueError, TypeError, NotImplementedError):
+            raise InputError(f"{address!r} is no address. Give {_AN_ADDRESS}.") from None
         # Dask logs a traceback for each fault that is reported here in a line.
-        logger = logging.getLogger("distributed")
-        self._own.callback(logger.setLevel, logger.level)
-        logger.setLevel(logging.CRITICAL + 1)
+        for logger in map(logging.getLogger, ("distributed", "distributed.client")):
+            self._own.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL + 1)
         client: Any = distributed.Client
         try:
             with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
                 made = client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
-            why = f" ({error})" if isinstance(error, ValueError | TypeError) else ""
             raise ClusterError(
-                f"No Dask scheduler answers at {address}{why}. Start one, and give {_AN_ADDRESS}."
+                f"No Dask scheduler answers at {address}. Start one, and give {_AN_ADDRESS}."
             ) from error
         self._own.callback(made.close, timeout=_COUNT_EVERY)
         return made

@@ -19,6 +19,7 @@ from dicewright.simulation import players
 from dicewright.simulation.cluster import parcels, worker
 from dicewright.simulation.cluster.connection import Connection
 from dicewright.simulation.cluster.parcels import PackedRules, Parcel
+from dicewright.simulation.cluster.probes import probe
 from dicewright.simulation.cluster.worker import Report
 from dicewright.simulation.kernel import Kernel
 from dicewright.simulation.players import Chunk
@@ -83,13 +84,20 @@ class OnWorkers(Generic[T]):
         self.all_compiled = True
 
     def prepare(self, if_slow: Callable[[], object]) -> None:
-        """Wait until every worker has compiled the order."""
+        """Wait until every worker has compiled the order, and make sure that it plays alike."""
         futures = [self._submit(Chunk(1, 0), each) for each in self._connection.workers]
         timer = threading.Timer(_READY_SOON, if_slow)
         timer.start()
         try:
+            own = probe(self._order.plan)
             for future in futures:
-                self._connection.result(future)
+                report: Report = self._connection.result(future)
+                if None not in (own, report.probe) and own != report.probe:
+                    raise ClusterError(
+                        f"The same dice give other games of {self._order.plan.label} on the worker "
+                        f"{report.worker} than here. Loop over sorted(...) instead of a set, whose "
+                        "order differs between processes, and try `dicewright check`."
+                    )
         finally:
             timer.cancel()
 
@@ -138,7 +146,7 @@ class OnWorkers(Generic[T]):
         raise ClusterError(
             f"Game {game.first:,} of seed {self._order.plan.seed} failed on the worker "
             f"{report.worker}, but not here: {report.failure[1]}\nThe rules may use a file, a "
-            "package or a variable that differs there."
+            "package or a variable that differs there, or import inside a function."
         )
 
     def _size(self, left: int) -> int:

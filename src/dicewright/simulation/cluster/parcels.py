@@ -35,7 +35,6 @@ from dicewright.simulation.plan import Plan
 from dicewright.simulation.threads import Order
 
 _REGISTERING = threading.Lock()
-_SKELETONS = ("_make_skeleton_class", "_make_skeleton_enum")
 
 
 @dataclass(frozen=True)
@@ -60,8 +59,11 @@ class PackedRules:
         packer = _RulesPacker(file := io.BytesIO())
         roots = type(plan.game), [bot.pick.func for bot in plan.bots]
         with _designers_modules_by_value(), _refusing(plan):
-            # The last two fill up while the first is packed.
-            packer.dump((roots, list(numbered_strings(plan.game)), packer.shared, packer.texts))
+            packer.dump(roots)
+            while packer.deferred:
+                batch, packer.deferred = packer.deferred, []
+                packer.dump(batch)
+            packer.dump((list(numbered_strings(plan.game)), packer.shared, packer.texts))
         self._shared = packer.shared
         self._places = {id(each): place for place, each in enumerate(self._shared)}
         self.parcel = _parcel(file)
@@ -82,7 +84,12 @@ class UnpackedRules:
     """The same, on a worker."""
 
     def __init__(self, content: bytes) -> None:
-        _, self._strings, self._shared, self._texts = pickle.loads(content)
+        unpacker = pickle.Unpickler(io.BytesIO(content))
+        unpacker.load()
+        while isinstance(batch := unpacker.load(), list):
+            for fill, function, state in batch:
+                fill(function, state)
+        self._strings, self._shared, self._texts = batch
 
     def unpack(self, content: bytes) -> Order[Any]:
         """The reverse of `pack`."""
@@ -154,6 +161,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return functools.partial(type(obj), **obj._dw_options), ()
         if inspect.iscode(obj):  # cloudpickle would drop its file's name
             return marshal.loads, (marshal.dumps(obj),)
+        if isinstance(obj, functools.cached_property):  # which holds a lock
+            return functools.cached_property, (obj.func,), {"attrname": obj.attrname}
         if isinstance(obj, memoryview):
             return _view, (np.array(obj),)
         if inspect.isroutine(obj) and hasattr(obj, "cache_parameters"):
@@ -165,11 +174,16 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 class _RulesPacker(_Packer):
-    """Notes each class and function that it packs by value, and the files that they are from."""
+    """Notes each class and function that it packs by value, and the files that they are from.
+
+    A function's globals are `deferred` until the classes are whole. Otherwise a set of tiles that a
+    tile's own method uses would be built before tiles could be hashed.
+    """
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
         self.shared: list[object] = []
+        self.deferred: list[tuple[Any, Any, Any]] = []
         self.texts: dict[str, list[str]] = {}
 
     def reducer_override(self, obj: Any) -> Any:
@@ -180,6 +194,10 @@ class _RulesPacker(_Packer):
                 with suppress(UnsupportedError):  # which the worker will find, and say
                     Source(obj)
                     self.texts[file] = linecache.getlines(file)
+            if inspect.isfunction(obj) and not obj.__name__.startswith("__"):
+                make, arguments, state, _, _, fill = recipe
+                self.deferred.append((fill, obj, state))
+                return make, arguments
         return recipe
 
 
@@ -203,7 +221,7 @@ class _OrderUnpacker(pickle.Unpickler):
 
 def _as_a_new_class(cls: type, recipe: tuple[Any, ...]) -> tuple[Any, ...]:
     """cloudpickle would refill a class that it has met before, while that is being played."""
-    if getattr(recipe[0], "__name__", "") not in _SKELETONS:
+    if len(recipe) == 2:  # one of Python's own that has no name to import
         return recipe
     make, (*arguments, _tracking_id, extra), (attributes, slots), *rest, fill = recipe
     in_order = {name: attributes[name] for name in vars(cls) if name in attributes}

@@ -13,6 +13,8 @@ from dicewright.engine.native.compiler import Compiler
 from dicewright.errors import ClusterError, PlayError
 from dicewright.progress import Progress
 from dicewright.simulation.cluster.parcels import Parcel, UnpackedRules
+from dicewright.simulation.cluster.probes import probe
+from dicewright.simulation.plan import Plan
 from dicewright.simulation.players import Chunk
 from dicewright.simulation.tally import Tally
 from dicewright.simulation.threads import OnThreads, RoundsAreMarkedError
@@ -31,6 +33,7 @@ class Report:
     tally: Tally | None = None
     marks_rounds: bool = False
     failure: tuple[int, str] | None = None  # the game's number, and the reason
+    probe: int | None = None
     compiled: bool = True
     problems: dict[Problem, str] = field(default_factory=dict)
     seconds: float = 0.0
@@ -53,6 +56,7 @@ class _Desk(threading.local):
     """The order that this thread played last."""
 
     key = ""
+    plan: Plan
     workshop: _Workshop
     games: OnThreads[Any]
 
@@ -64,7 +68,7 @@ _desk = _Desk()
 
 
 def play_games(rules: Parcel, order: Parcel, chunk: Chunk) -> Report:
-    """The one kind of task. A chunk of no games only gets the worker ready."""
+    """The one kind of task. A chunk of no games gets the worker ready, and probes it."""
     report = Report(get_worker().address)
     if rules.packed_by != identity.of_dicewright():
         raise ClusterError(
@@ -73,6 +77,8 @@ def play_games(rules: Parcel, order: Parcel, chunk: Chunk) -> Report:
         )
     if _desk.key != order.key and not _prepare(rules, order):
         return Report(report.worker, lacks_parcels=True)
+    if not chunk.count:
+        return Report(report.worker, probe=probe(_desk.plan))
     games, started = _desk.games, time.perf_counter()
     tuning_before = games.seconds_tuning
     try:
@@ -97,9 +103,10 @@ def _prepare(rules: Parcel, order: Parcel) -> bool:
             return False
         _keep(_workshops, rules.key, workshop)
         _keep(_orders, order.key, content)
+        unpacked = workshop.rules.unpack(content)
         with workshop.rules.readable():
-            games = OnThreads(workshop.rules.unpack(content), workshop, threads=1)
-    _desk.key, _desk.workshop, _desk.games = order.key, workshop, games
+            games = OnThreads(unpacked, workshop, threads=1)
+    _desk.key, _desk.plan, _desk.workshop, _desk.games = order.key, unpacked.plan, workshop, games
     return True
 
 

@@ -94,7 +94,7 @@ class Survey(Stateful):
         self.most_endings = float(most_endings)
         self.stack, self.cursors = buffers.ints(MOST_TURNS + 1), buffers.ints(MOST_TURNS + 1)
         self.sums = buffers.reals(MOST_TURNS + 1)
-        self.depth = self.deepest = 0
+        self.depth = 0
         for at, word in enumerate(task.start):
             self.rows[at] = word
 
@@ -132,7 +132,6 @@ class Survey(Stateful):
             return TOO_LONG
         if size == _NEW:
             self.depth, self.stack[depth + 1] = depth + 1, target
-            self.deepest = max(self.deepest, depth + 1)
         else:
             self.sums[depth] += size
             self.cursors[depth] += 1

@@ -1,10 +1,8 @@
 """Run a survey: make room as it needs it, and refuse a game whose tree would not fit."""
 
 from dicewright.engine import buffers
-from dicewright.engine.lowering.problems import ENDLESS, Problem, UnsupportedError
-from dicewright.engine.native.machine import Machine
+from dicewright.engine.lowering.problems import Problem
 from dicewright.engine.outside import Surroundings, refuse
-from dicewright.errors import EndlessTurnError, RuleError
 from dicewright.solving import failures
 from dicewright.solving.bench import Bench
 from dicewright.solving.hidden import refusals
@@ -34,21 +32,19 @@ def survey(bench: Bench, task: Task) -> tuple[Survey, bool]:
     refuse(surroundings.chance())
     found = Survey(task, bench.memory // BYTES_AN_ENDING)
     _make_room(found)
-    machine = None if bench.interpret else _load(bench, found)
+    machine = bench.machine_for(found)
     is_compiled, interpreted = machine is not None, 0
     while True:
         status = machine.call_in_place(_SLICE) if machine else None
         if not isinstance(status, int):
             before = found.played
-            if status is not None and status.at(None) == ENDLESS:
-                raise RuleError(f"{status.location}: {EndlessTurnError()}")
+            if status is not None:
+                status.refuse_if_endless()
             with failures.interpreting(task, found):
                 outcome = found.run(1 if machine else _INTERPRETED_SLICE)
             refuse(surroundings.changes())
             if isinstance(status, Problem) and is_compiled:
-                bench.compiler.warn(
-                    status, "Turns that meet it run interpreted, which is far slower."
-                )
+                bench.warn_of_stop(status)
             status, is_compiled = outcome, False
             interpreted += found.played - before
         if status == DONE:
@@ -64,15 +60,6 @@ def survey(bench: Bench, task: Task) -> tuple[Survey, bool]:
         if status not in (PAUSED, NO_ROOM) or _bytes(found) > bench.memory:
             raise refusals.too_large(task, bench.memory, bench.memory // BYTES_AN_ENDING)
         bench.report(f"{found.states:,} states so far")
-
-
-def _load(bench: Bench, found: Survey) -> Machine | None:
-    try:
-        with bench.compiling():
-            return bench.compiler.machines(found, 1)[0]
-    except UnsupportedError as error:
-        bench.compiler.warn(error.problem, "The rules run interpreted, which is far slower.")
-        return None
 
 
 def _make_room(found: Survey) -> None:

@@ -1,0 +1,30 @@
+"""Tell whether rules play alike in two processes, by interpreting a few games in each."""
+
+from dataclasses import replace
+
+from dicewright.engine.digests import digest
+from dicewright.errors import PlayError
+from dicewright.simulation import players
+from dicewright.simulation.kernel import Kernel, Meter
+from dicewright.simulation.plan import Plan
+from dicewright.simulation.players import Chunk
+
+_TURNS = 400
+_GAMES = 20
+
+
+def probe(plan: Plan) -> int | None:
+    """A digest of how they end. None if one fails, which is for the run itself to report."""
+    kernel = Kernel(replace(plan, games=1, max_turns=min(plan.max_turns, _TURNS)), Meter)
+    endings: list[object] = []
+    turns = 0
+    while turns < _TURNS and len(endings) < _GAMES:
+        try:
+            players.interpret(kernel, Chunk(len(endings) + 1, 1))
+        except PlayError:
+            return None
+        fields = [vars(kernel.game)[name] for name in kernel.game._dw_schema.fields]
+        row = kernel.outcome[0], kernel.turns[0], kernel.sampler.stream.state
+        endings.append(digest((row, fields)))
+        turns += kernel.turns[0]
+    return digest(endings)

@@ -1,0 +1,27 @@
+"""Run someone's rules, so that whatever goes wrong in them is one kind of error."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from dicewright import frames
+from dicewright.engine import watchdog
+from dicewright.errors import RuleError
+from dicewright.rules.game import Game
+from dicewright.table.logs import LogError
+
+
+@contextmanager
+def running_rules(game: Game) -> Iterator[None]:
+    """Whatever someone's code raises in here, or a loop that never ends, becomes a RuleError."""
+    try:
+        with watchdog.watching(game):
+            yield
+    except LogError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise rules_failed(error) from error
+
+
+def rules_failed(error: BaseException) -> RuleError:
+    """What someone's code raised, with its place."""
+    return RuleError(frames.placed(error))
