@@ -174,7 +174,7 @@ def _of_class(cls: type) -> Iterator[object]:
     yield from (cls.__name__, getattr(cls, "_fields", ()), getattr(cls, "_field_defaults", {}))
     if issubclass(cls, Enum):
         yield [(member.name, member.value, *_own_data(member)) for member in cls]
-    if dataclasses.is_dataclass(cls):
+    if dataclasses.is_dataclass(cls) and _is_own_class(cls):
         for each in dataclasses.fields(cls):
             defaults = each.default, each.default_factory
             yield each.name, [one for one in defaults if one is not dataclasses.MISSING]
