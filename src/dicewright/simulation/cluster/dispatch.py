@@ -154,6 +154,8 @@ class OnWorkers(Generic[T]):
             return _FIRST_CHUNK
         threads = self._connection.threads
         usual = speed * max(CHUNK_SECONDS, _SECONDS_A_THREAD * threads)
+        if self._order.is_part:  # the next parts keep the other threads busy
+            return max(1, int(usual))
         return max(1, int(min(usual, max(left / (2 * threads), _SHORTEST * usual))))
 
     def _submit(self, chunk: Chunk, address: str | None = None) -> Any:
