@@ -1,4 +1,4 @@
-"""A cluster on loopback against as many local threads, on a game from a file."""
+"""A cluster on loopback against as many local threads."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -9,12 +9,15 @@ from measure import Measured
 from peers.loopback import Loopback
 
 GAME = str(Path(__file__).parent.parent / "examples" / "farkle.py")
+AXES = ("dice=2..7", "house_dice=0..7", "comeback=0..2")
 WORKERS = 2
 PAIRS = 3
 LEAST_SECONDS = 30
 
 
-def _against_threads(name: str, call: Callable[..., object], address: str, target: float | None):
+def _against_threads(
+    name: str, call: Callable[..., object], address: str, target: float | None
+) -> Measured:
     """Whole calls, so that connecting, sending and preparing count too."""
 
     def seconds(**where: object) -> float:
@@ -29,10 +32,10 @@ def _against_threads(name: str, call: Callable[..., object], address: str, targe
 
 def measure() -> Iterator[Measured]:
     """The cluster's seconds over the threads'."""
-    for games in (100_000, 1_000_000, 1_000_000):  # which compiles and tunes
+    for games in (20_000, 40_000):  # which compiles and tunes
         trial = simulate(GAME, games=games, seed=1, threads=WORKERS)
     games = int(1.2 * LEAST_SECONDS * trial.games / trial.seconds)
-    analyze(GAME, games=100)
+    analyze("liars-dice", games=100)
     with Loopback(WORKERS) as cluster:
         yield _against_threads(
             "simulate farkle.py, cluster against threads",
@@ -41,8 +44,8 @@ def measure() -> Iterator[Measured]:
             1.15,
         )
         yield _against_threads(
-            "sweep of small cells, cluster against threads",
-            lambda **where: sweep(GAME, "target=2000..10000:100", seed=1, **where),
+            "sweep of 144 small cells, cluster against threads",
+            lambda **where: sweep("liars-dice", *AXES, seed=1, **where),
             cluster.address,
             None,
         )

@@ -26,7 +26,7 @@ RENDER_MODES = ("ansi", "human")
 
 
 class Environment(AECEnv):  # type: ignore[misc]
-    """The game in play is number `number` of `seed`, with the dice that `simulate` gives it."""
+    """The game in play is `game_number` of `game_seed`, with the dice that `simulate` gives it."""
 
     def __init__(
         self,
@@ -55,7 +55,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._observations = Observations(found.sights)
         self.moves, self.observation_names = self._actions.moves, self._observations.names
 
-        self.render_mode, self.seed, self.number = render_mode, self._plan.seed, 0
+        self.render_mode, self.game_seed, self.game_number = render_mode, self._plan.seed, 0
         self.metadata = {
             "name": self._plan.game._dw_schema.name.replace("-", "_"),
             "render_modes": list(RENDER_MODES),
@@ -86,10 +86,10 @@ class Environment(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Begin game 1 of a seed, or else the next game of the last one."""
         if seed is not None:
-            self.seed, self.number = spelling.seed(seed), 0
-        self.number += 1
+            self.game_seed, self.game_number = spelling.seed(seed), 0
+        self.game_number += 1
         self._episode, self._taken = None, []
-        episode = Episode(self._plan.game, self.seed, self.number, self._plan.max_turns)
+        episode = Episode(self._plan.game, self.game_seed, self.game_number, self._plan.max_turns)
         # An episode may not be over at once. Dealing again would skew who wins, so it has a step.
         self._keys, self._episode = self._actions.of(episode.legal) or {0: ""}, episode
         self.agents = list(self.possible_agents)
@@ -149,7 +149,14 @@ class Environment(AECEnv):  # type: ignore[misc]
         game = self._plan.game
         settings = self._listed, self._spare, self._plan.max_turns, self.render_mode
         taken = None if self._episode is None else self._taken
-        return _rebuilt, (type(game), game._dw_options, settings, self.seed, self.number, taken)
+        return _rebuilt, (
+            type(game),
+            game._dw_options,
+            settings,
+            self.game_seed,
+            self.game_number,
+            taken,
+        )
 
     def _space(self) -> spaces.Dict:
         size = len(self.observation_names)
@@ -205,7 +212,7 @@ def _rebuilt(
     taken: list[int | None] | None,
 ) -> Environment:
     made = Environment(cls(**options), *settings)
-    made.seed, made.number = seed, number - (taken is not None)
+    made.game_seed, made.game_number = seed, number - (taken is not None)
     if taken is not None:
         mode, made.render_mode = made.render_mode, None
         made.reset()
