@@ -57,8 +57,8 @@ def play(game, pick):
     return rewards
 
 
-# Its own classic games, too, have a mask of zeros once they are over.
-@pytest.mark.filterwarnings("ignore:Action mask")
+# Its own classic games, too, have dicts for observations, and a mask of zeros once they are over.
+@pytest.mark.filterwarnings("ignore:Action mask", "ignore:Observation (is not|space for each)")
 @pytest.mark.parametrize("name", GAMES)
 def test_pettingzoo_accepts_every_built_in_game(name):
     api_test(env(name), num_cycles=300)
