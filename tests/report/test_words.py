@@ -101,4 +101,4 @@ def test_a_cure_that_spoils_the_seats_says_so(walk):
 
 def test_of_many_variants_the_nearest_to_neutral_comes_first(walk):
     result = compare(*(f"{walk}:pull={pull}" for pull in (0.2, 0.01, -0.1)), games=5000, seed=1)
-    assert "pull=0.01 measures nearest to neutral" in summarise(result).words[0]
+    assert "pull=0.01 has the feedback nearest to neutral" in summarise(result).words[0]

@@ -137,7 +137,7 @@ def solve(
     `at` is a position to start from, such as "seat=2,total=12". `fractions=True` adds exact
     fractions, for small games. `length=False` leaves out each length's chance, the slowest part.
     """
-    require_known(game, settings, SolveSettings.__annotations__)
+    require_known(game, settings, SolveSettings.__annotations__, "solve")
     shared: Any = {n: v for n, v in settings.items() if n in Settings.__annotations__}
     shared["seed"] = _USUAL_SEED if shared.get("seed") is None else shared["seed"]
     plan, request = Plan.of(game, shared), Request.of(settings)

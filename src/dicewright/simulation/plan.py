@@ -87,7 +87,9 @@ class Plan:
         )
 
 
-def require_known(game: GameLike, given: Iterable[str], known: Collection[str]) -> None:
+def require_known(
+    game: GameLike, given: Iterable[str], known: Collection[str], verb: str = ""
+) -> None:
     """Refuse a keyword that is no setting. It may be one of the game's own options."""
     for name in sorted(set(given) - set(known)):
         if name in (loaded := catalog.load_game(game))._dw_options:
@@ -95,7 +97,7 @@ def require_known(game: GameLike, given: Iterable[str], known: Collection[str]) 
                 f"{name} is an option of the game, so give it there: 'GAME:{name}=VALUE', or "
                 f"{type(loaded).__name__}({name}=VALUE)."
             )
-        raise spelling.unknown(name, known, "setting")
+        raise spelling.unknown(name, known, "setting", verb)
 
 
 def most_uncounted(max_turns: int) -> int:

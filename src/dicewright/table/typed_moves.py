@@ -113,7 +113,7 @@ def _fits(typed: Tokens, offer: Offer, whole_words: set[str]) -> bool:
 
 def _head(offer: Offer) -> Offer:
     """`keep 1 5 for 150` is also `keep 1 5`: what follows the first numbers only describes it."""
-    found = re.match(r"(.*?\d)\s+[^\W\d_]+\s+\S", offer.name)
+    found = re.match(r"(.*?\d)\s+[^\W\d_]{2,}\s+\S", offer.name)
     return offer._replace(name=found[1], other_names=()) if found else offer
 
 
