@@ -5,7 +5,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,13 @@ from dicewright import Figure
 
 PEERS = Path(__file__).parent / "peers"
 PAIRS = 21
+# A process's peak memory starts from its parent's, so each is started from a small one.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -87,14 +93,12 @@ class CPeer:
 
 def run_python(arguments: str, cache: str) -> tuple[float, int]:
     """The seconds and peak memory, in KiB, of `python` with these arguments."""
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, *arguments.split()],
-        stdout=subprocess.DEVNULL,
+    done = subprocess.run(
+        [sys.executable, "-c", _LAUNCHER, sys.executable, *arguments.split()],
+        stdout=subprocess.PIPE,
         # Python keeps its bytecode, as it does for any installed package.
         env=os.environ | {"DICEWRIGHT_CACHE": cache, "PYTHONDONTWRITEBYTECODE": ""},
+        check=True,
     )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 0, arguments
-    return time.perf_counter() - started, usage.ru_maxrss
+    seconds, peak = done.stdout.split()
+    return float(seconds), int(peak)

@@ -54,6 +54,7 @@ class OnThreads(Generic[T]):
         if not order.plan.interpret:
             self._machines = compiler.machines_if_possible(self._kernel, threads)
         self._size, self.seconds_tuning = 1, 0.0
+        self.speed = self._most_timed = 0.0  # games a second on a thread, in the largest chunk
         self.all_compiled = bool(self._machines)
         self._pool = pool.Pool(self._machines)
         self._close_pool = weakref.finalize(self, self._pool.close)
@@ -135,5 +136,7 @@ class OnThreads(Generic[T]):
 
     def _pace(self, played: Played) -> None:
         """Aim at chunks long enough to be efficient, and short enough for progress and Ctrl-C."""
-        fitting = int(played.count * _CHUNK_SECONDS / max(played.seconds, 1e-6))
-        self._size = max(1, min(fitting, 16 * played.count, LARGEST_CHUNK))
+        speed = played.count / max(played.seconds, 1e-6)
+        if played.count >= self._most_timed:
+            self.speed, self._most_timed = speed, played.count
+        self._size = max(1, min(int(speed * _CHUNK_SECONDS), 16 * played.count, LARGEST_CHUNK))

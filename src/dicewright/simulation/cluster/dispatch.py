@@ -136,7 +136,7 @@ class OnWorkers(Generic[T]):
         self.all_compiled &= report.compiled
         self._seconds += report.seconds
         self._seconds_tuning += report.seconds_tuning
-        self._cluster.speeds[self._table] = chunk.count / max(report.seconds, 1e-6)
+        self._cluster.speeds[self._table] = report.speed
         return cast(T, report.tally)
 
     def _fail(self, game: Chunk, report: Report) -> NoReturn:
@@ -155,7 +155,7 @@ class OnWorkers(Generic[T]):
         threads = self._connection.threads
         usual = speed * max(CHUNK_SECONDS, _SECONDS_A_THREAD * threads)
         if self._order.is_part:  # the next parts keep the other threads busy
-            return max(1, int(usual))
+            return max(1, int(2 * usual))
         return max(1, int(min(usual, max(left / (2 * threads), _SHORTEST * usual))))
 
     def _submit(self, chunk: Chunk, address: str | None = None) -> Any:

@@ -36,6 +36,7 @@ class Report:
     probe: int | None = None
     compiled: bool = True
     problems: dict[Problem, str] = field(default_factory=dict)
+    speed: float = 0.0
     seconds: float = 0.0
     seconds_tuning: float = 0.0
 
@@ -89,6 +90,7 @@ def play_games(rules: Parcel, order: Parcel, chunk: Chunk) -> Report:
     except PlayError as error:
         report.failure = error.number, error.reason
     report.compiled, report.problems = games.all_compiled, _desk.workshop.problems.copy()
+    report.speed = games.speed
     report.seconds_tuning = games.seconds_tuning - tuning_before
     report.seconds = time.perf_counter() - started - report.seconds_tuning
     return report
