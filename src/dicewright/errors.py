@@ -106,6 +106,26 @@ class PlayError(DicewrightError):
         )
 
 
+class BranchError(PlayError):
+    """The rules failed where game `number` was played on with other dice, as its twin is."""
+
+    ADVICE = (
+        "That happened where the game was played on with other dice, so it cannot be traced. "
+        "`dicewright simulate` with more --games will meet it in a game that can."
+    )
+
+    @classmethod
+    def of(cls, error: PlayError) -> "BranchError":
+        """The same failure, known to be a branch's."""
+        made = cls(error.cause, error.frames, error.seed, error.number)
+        made.label, made.strategies = error.label, error.strategies
+        return made
+
+    def __str__(self) -> str:
+        place = f"{self.location}: " if self.location else ""
+        return f"{place}{self.reason}\n{self.ADVICE}"
+
+
 class InterpretedWarning(UserWarning):
     """Rules ran interpreted, which is slow, because part of them does not compile."""
 

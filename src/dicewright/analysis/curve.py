@@ -1,4 +1,7 @@
-"""The feedback curve: what a round does to a seat, by the lead with which it began."""
+"""The feedback curve: what a round does to a seat, by the lead with which it began.
+
+The change is that of its lead, less that of its lead in the twin game.
+"""
 
 import math
 from dataclasses import dataclass
@@ -6,9 +9,10 @@ from dataclasses import dataclass
 from dicewright import figures
 from dicewright.figures import Figure
 from dicewright.simulation.batches import BATCHES, Estimate, Sums
-from dicewright.simulation.kernel import Recorder, column
+from dicewright.simulation.kernel import Recorder
+from dicewright.simulation.playout import column
 
-CANNOT_OVERFLOW = True
+CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
 _REACH = 10  # bins on each side of 0; the outermost take all greater leads too
 _BINS = 2 * _REACH + 1
@@ -55,24 +59,19 @@ class CurveRecorder(Recorder):
     def begin_game(self, number: int) -> None:
         self.middle = number % BATCHES * _BINS + _REACH
 
-    def note(self, lead: float, change: float, fell: float) -> None:
+    def note(self, lead: float, change: float, fell: int, weight: int) -> None:
         bins = lead / self.width
         nearest = bins + (0.5 if bins > 0 else -0.5)
         nearest = nearest if nearest < _REACH else float(_REACH)
         nearest = nearest if nearest > -_REACH else float(-_REACH)
         at = (self.middle + int(nearest)) * _SUMS
-        self.curve[at + _SEEN] += 1.0
-        self.curve[at + _LEAD] += bins * _PARTS + _ROUNDER - _ROUNDER
-        self.curve[at + _CHANGE] += change * (_PARTS / self.width) + _ROUNDER - _ROUNDER
-        self.curve[at + _FELL] += fell
+        self.curve[at + _SEEN] += weight
+        self.curve[at + _LEAD] += weight * (bins * _PARTS + _ROUNDER - _ROUNDER)
+        self.curve[at + _CHANGE] += weight * (change * (_PARTS / self.width) + _ROUNDER - _ROUNDER)
+        self.curve[at + _FELL] += weight * fell
 
 
-def leads_seen(totals: Sums) -> int:
-    """How many times a seat began a round against others."""
-    return int(totals[_SEEN::_SUMS].sum())
-
-
-def points(totals: Sums, width: float, games: int) -> tuple[CurvePoint, ...]:
+def points(totals: Sums, width: float, twins: int) -> tuple[CurvePoint, ...]:
     """A point for each bin that was seen often enough to have an interval."""
     found, part = [], width / _PARTS
     for sums in totals.reshape(BATCHES, _BINS, _SUMS).transpose(1, 2, 0):
@@ -80,7 +79,7 @@ def points(totals: Sums, width: float, games: int) -> tuple[CurvePoint, ...]:
         change, falls = (Estimate.ratio(sums[each], sums[_SEEN]) for each in (_CHANGE, _FELL))
         if change and falls and seen >= figures.FEW_SAMPLES and change.batches >= BATCHES // 5:
             lead = sums[_LEAD].sum() / (seen * _PARTS) * width
-            chance = _chance(falls, seen, seen * games / leads_seen(totals))
+            chance = _chance(falls, seen, seen * twins / totals[_SEEN::_SUMS].sum())
             found.append(CurvePoint(lead, seen, (change * part).figure(), chance))
     return tuple(found)
 

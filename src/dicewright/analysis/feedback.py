@@ -3,15 +3,15 @@
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Unpack
+from typing import Any, Unpack
 
 from dicewright import figures
-from dicewright.analysis import curve, levels
+from dicewright.analysis import curve, levels, passes, verdicts
 from dicewright.analysis.curve import CurvePoint
 from dicewright.analysis.levels import Skill
-from dicewright.analysis.meter import Scale, meter_for
+from dicewright.analysis.passes import Passes
 from dicewright.analysis.samples import SampleGame
-from dicewright.analysis.tally import FeedbackTally
+from dicewright.analysis.verdicts import Obstacle, Verdict
 from dicewright.catalog import GameLike
 from dicewright.figures import Figure
 from dicewright.progress import Progress, Stage
@@ -19,21 +19,23 @@ from dicewright.simulation import commands, results
 from dicewright.simulation.batches import Estimate
 from dicewright.simulation.plan import Plan, Settings
 from dicewright.simulation.results import Simulation
-from dicewright.simulation.runner import Run, Runner
+from dicewright.simulation.runner import Runner
 
-Verdict = Literal["positive", "negative", "neutral", "unclear"]
-
-NEUTRAL_BAND = 0.005
-PILOT_GAMES = 50
 _FROM_BATCHES = ("gain_per_game", "early_gain", "fall_slope")
 
 
 @dataclass(frozen=True)
 class Analysis(Simulation):
-    """A simulation, and its feedback. The figures are None without a standing or a lead."""
+    """A simulation, and its feedback. Only `settled` needs no standing.
+
+    `twins` is how many pairs of twin games the gain rests on. `obstacle` is what stands in the way
+    of a verdict, and would in any number of games.
+    """
 
     has_standing: bool
     games_with_lead: int
+    twins: int = 0
+    obstacle: Obstacle | None = None
     gain: Figure | None = None
     verdict: Verdict | None = None
     gain_per_game: Figure | None = None
@@ -43,6 +45,10 @@ class Analysis(Simulation):
     first_loser_wins: Figure | None = None
     lead_changes: Figure | None = None
     leader_wins: tuple[Figure, ...] | None = field(default=None, repr=False)
+    settled: tuple[Figure, ...] | None = field(default=None, repr=False)
+    settled_by_setup: Figure | None = None
+    standing_is_blind: bool = False
+    blind_at: float | None = None
     curve: tuple[CurvePoint, ...] | None = field(default=None, repr=False)
     samples: tuple[SampleGame, ...] = field(default=(), repr=False)
     skill: Skill | None = field(default=None, repr=False)
@@ -80,43 +86,47 @@ class Measured:
     estimates: Mapping[str, Estimate]
 
 
-def measure(runner: Runner, plan: Plan, stage: Progress | None = None) -> Measured:
+def measure(
+    runner: Runner, plan: Plan, stage: Progress | None = None, *, in_full: bool = True
+) -> Measured:
     """Analyze a plan. The result is partial if Ctrl-C cut it short.
 
     A plan that is one of many in a `stage` is dropped after a few games if none of them ends.
+    Unless `in_full`, it goes without `settled`, and so its verdict is not for showing.
     """
-    # The first few games, played once more, show the meter what to expect.
-    first_few = replace(plan, games=min(plan.games, PILOT_GAMES))
-    run = runner.run(first_few, FeedbackTally, meter_for(plan), Progress())
-    scale = Scale()
-    if not run.partial and (stage is None or run.tally.total("finished")):
-        scale = run.tally.scale()
-        run = runner.run(plan, FeedbackTally, meter_for(plan, scale), stage)
-    elif stage is not None:
-        stage.played("", plan.games, plan.games)
-    estimates = run.tally.estimates()
+    played = passes.play(runner, plan, stage, with_settled=in_full)
+    tally, settling = played.main.tally, played.settling
+    outcomes = results.summarise(played.main, "analyze")
+    estimates, obstacle = tally.estimates(), _obstacle(played, outcomes["unfinished"])
+    has_gain = tally.games_with_lead > 0 and obstacle not in ("outside-state", "too-short")
+    if not has_gain:
+        estimates = {n: each for n, each in estimates.items() if n not in ("gain", *_FROM_BATCHES)}
     analysis = Analysis(
-        **results.summarise(run, "analyze"),
+        **outcomes,
+        **vars(settling),
         has_standing=plan.game._dw_schema.defines("standing"),
-        games_with_lead=run.tally.games_with_lead,
-        **(_feedback(run, estimates, scale) if run.tally.games_with_lead else {}),
+        games_with_lead=tally.games_with_lead,
+        obstacle=obstacle,
+        standing_is_blind=settling.blind_at is not None,
+        **(_of_leaders(played) if tally.games_with_lead else {}),
+        **(_of_twins(played, estimates, obstacle) if has_gain else {}),
     )
     return Measured(analysis, estimates)
 
 
-def measure_whole(runner: Runner, plan: Plan, stage: Progress) -> Measured:
+def measure_whole(runner: Runner, plan: Plan, stage: Progress, *, in_full: bool = True) -> Measured:
     """Analyze one plan of many. Ctrl-C loses this one."""
-    measured = measure(runner, plan, stage)
+    measured = measure(runner, plan, stage, in_full=in_full)
     if measured.analysis.partial:
         raise KeyboardInterrupt
     return measured
 
 
 def measure_each(
-    runner: Runner, plans: Sequence[Plan], stage: Progress
+    runner: Runner, plans: Sequence[Plan], stage: Progress, *, in_full: bool = True
 ) -> Iterator[Callable[[], Measured]]:
     """`measure_whole` for several, as `Runner.each` hands them over."""
-    return runner.each(plans, functools.partial(measure_whole, runner), stage)
+    return runner.each(plans, functools.partial(measure_whole, runner, in_full=in_full), stage)
 
 
 def at_each_level(runner: Runner, plan: Plan, own: Measured) -> tuple[Measured, list[Measured]]:
@@ -137,36 +147,44 @@ def at_each_level(runner: Runner, plan: Plan, own: Measured) -> tuple[Measured, 
     return replace(own, analysis=analysis), each_level
 
 
-def _feedback(
-    run: Run[FeedbackTally], estimates: Mapping[str, Estimate], scale: Scale
-) -> dict[str, Any]:
-    tally = run.tally
-    losers, gain = tally.total("first_losers"), tally.gain()
-    finished = tally.total("finished")
+def _obstacle(played: Passes, unfinished: Figure) -> Obstacle | None:
+    tally = played.main.tally
+    if not played.can_branch:
+        return "outside-state"
+    if tally.games_with_lead and verdicts.is_too_short(tally):
+        return "too-short"
+    if not results.finishes(unfinished):
+        return "unfinished"
+    return None if played.settling.blind_at is None else "blind"
+
+
+def _of_leaders(played: Passes) -> dict[str, Any]:
+    plan, tally = played.main.plan, played.main.tally
+    losers, finished = tally.total("first_losers"), tally.total("finished")
     leader_wins = tuple(
         figures.share(won, finished) for won in tally.sums["leader_won"] if finished
     )
     return {
-        "gain": gain,
-        "verdict": verdict(gain, tally.games_with_lead),
-        **{n: estimates[n].figure() for n in _FROM_BATCHES if n in estimates},
-        "early_rounds": scale.early_rounds if "early_gain" in estimates else None,
         "first_loser_wins": figures.share(tally.total("comebacks"), losers) if losers else None,
-        "lead_changes": figures.mean(tally.lead_changes, run.plan.max_turns),
+        "lead_changes": figures.mean(tally.lead_changes, plan.max_turns),
         "leader_wins": leader_wins or None,
-        "curve": curve.points(tally.sums["curve"], scale.bin_width, tally.games),
-        "samples": tuple(each.sample(run.plan.game.players) for each in tally.samples),
+        "samples": tuple(each.sample(plan.game.players) for each in tally.samples),
     }
 
 
-def verdict(gain: Figure | None, games_with_lead: int) -> Verdict | None:
-    """Where the gain's interval lies with respect to the neutral band."""
-    if games_with_lead == 0:
-        return None
-    if gain is None or games_with_lead < figures.FEW_SAMPLES:
-        return "unclear"
-    if gain.low > NEUTRAL_BAND:
-        return "positive"
-    if gain.high < -NEUTRAL_BAND:
-        return "negative"
-    return "neutral" if gain.low >= -NEUTRAL_BAND and gain.high <= NEUTRAL_BAND else "unclear"
+def _of_twins(
+    played: Passes, estimates: Mapping[str, Estimate], obstacle: Obstacle | None
+) -> dict[str, Any]:
+    tally, design = played.main.tally, played.design
+    gain = tally.gain()
+    return {
+        "twins": tally.twins,
+        "gain": gain,
+        # A run that was cut short has not looked whether its standing is blind.
+        "verdict": verdicts.verdict(
+            gain, tally.twins, obstacle or ("blind" if played.main.partial else None)
+        ),
+        **{n: estimates[n].figure() for n in _FROM_BATCHES if n in estimates},
+        "early_rounds": design.early_rounds if "early_gain" in estimates else None,
+        "curve": curve.points(tally.sums["curve"], design.bin_width, tally.twins) if gain else None,
+    }

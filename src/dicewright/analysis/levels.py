@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Literal
 
+from dicewright.analysis.verdicts import Obstacle, Verdict
 from dicewright.errors import InputError
 from dicewright.figures import Figure
 from dicewright.rules.strategies import RANDOM, STRONG
@@ -12,7 +13,7 @@ from dicewright.simulation.fairness import Fairness
 from dicewright.simulation.plan import Plan
 
 if TYPE_CHECKING:
-    from dicewright.analysis.feedback import Analysis, Verdict
+    from dicewright.analysis.feedback import Analysis
 
 LevelName = Literal["random", "default", "strong"]
 
@@ -28,7 +29,8 @@ class Level:
 
     level: LevelName
     strategy: str
-    verdict: "Verdict | None"
+    verdict: Verdict | None
+    obstacle: Obstacle | None
     gain: Figure | None
     turns: Figure | None
     unfinished: Figure

@@ -1,142 +1,114 @@
-"""Follow the standings from round to round. This runs inside the compiled loop.
-
-A seat's *lead* is its standing at the start of a round minus the mean of the seats still in. Its
-*change* is its lead at the end of the round, over the same seats, minus that.
-"""
+"""The meter that `analyze` plays its games with. This runs inside the compiled loop."""
 
 import functools
-from dataclasses import dataclass
 
-from dicewright.analysis.curve import CurveRecorder
 from dicewright.analysis.leaders import LeaderRecorder
+from dicewright.analysis.pilot import Design, PilotRecorder
 from dicewright.analysis.samples import SampleRecorder
-from dicewright.engine import flow
-from dicewright.rules.game import NOBODY, Game
-from dicewright.simulation.kernel import Column, Meter, MeterMaker, Recorder, column
+from dicewright.analysis.settled import SettledRecorder
+from dicewright.analysis.standings import Standings
+from dicewright.analysis.twins import TwinRecorder
+from dicewright.rules.game import Game
+from dicewright.simulation.kernel import Kernel, Meter, MeterMaker, Recorder
 from dicewright.simulation.plan import Plan
+from dicewright.simulation.snapshots import ROUND, SETUP, Snapshots
 
 CANNOT_OVERFLOW = True
 
 
-@dataclass(frozen=True)
-class Scale:
-    """What the meter must know of a game beforehand: the size of its leads, and its length."""
-
-    bin_width: float = 1.0
-    early_rounds: int = 0
+def meter_for(plan: Plan, design: Design | None = None) -> MeterMaker:
+    """Every design runs on the same machine code."""
+    has_standing = plan.game._dw_schema.defines("standing")
+    return functools.partial(FeedbackMeter if has_standing else OutcomeMeter, design or Design())
 
 
-def meter_for(plan: Plan, scale: Scale | None = None) -> MeterMaker:
-    """What watches a game for feedback. Without a standing there is nothing to watch."""
-    if not plan.game._dw_schema.defines("standing"):
-        return Meter
-    return functools.partial(FeedbackMeter, seed=plan.seed, scale=scale or Scale())
+class OutcomeMeter(Meter):
+    """Measures what needs no standing: how soon the outcome is settled."""
 
-
-class FeedbackMeter(Meter):
-    """For each game, sums over its rounds and seats: of lead × change, lead² and lead × fell."""
-
-    COLUMNS = ("growth", "spread", "falls", "early_growth", "early_spread", "first_loser")
-
-    def __init__(self, players: int, rows: int, seed: int, scale: Scale) -> None:
-        self.growth = column("d", rows)
-        self.spread = column("d", rows)
-        self.falls = column("d", rows)
-        self.early_growth = column("d", rows)  # the same, over the early rounds
-        self.early_spread = column("d", rows)
-        self.first_loser = column("q", rows)
-        self.early_rounds = scale.early_rounds
-        self.curve = CurveRecorder(scale.bin_width)
-        self.leaders = LeaderRecorder(players, rows, seed)
-        self.samples = SampleRecorder()
-        # The first `count` places of these hold the seats that began the round.
-        self.seats = column("q", players)
-        self.before = column("d", players)
-        self.after = column("d", players)
-        self.count = 0
-        self.begin_game(0)
+    def __init__(self, design: Design, kernel: Kernel, standings: Standings | None = None) -> None:
+        super().__init__(kernel)
+        self.snapshots = Snapshots(self.playout, kernel.sampler, kernel.adviser)
+        self.settled = SettledRecorder(self.snapshots, standings, kernel.seed, design.mean_rounds)
 
     def recorders(self) -> list[Recorder]:
-        return [self, self.curve, self.leaders, self.samples]
+        return [self.settled]
 
     def begin_chunk(self) -> None:
-        self.curve.begin_chunk()
+        self.settled.begin_chunk()
+
+    def before_round(self, game: Game) -> None:
+        self._take_snapshots(self.settled.is_on, self.settled.is_on)
+
+    def _take_snapshots(self, of_setup: bool, of_round: bool) -> None:
+        if of_setup and self.playout.rounds == 0:
+            self.snapshots.save(SETUP)
+        if of_round:
+            self.snapshots.save(ROUND)
+
+    def play(self, number: int) -> None:
+        self.settled.begin_game(number)
+        while self.playout.play(self.playout.rounds + 1, True):
+            self.settled.begin_round(self.playout.rounds - 1)
+
+    def end_game(self, row: int) -> None:
+        self.settled.end_game()
+
+
+class FeedbackMeter(OutcomeMeter):
+    """Also reads the standings between rounds, and hands them to its recorders."""
+
+    def __init__(self, design: Design, kernel: Kernel) -> None:
+        self.standings = standings = Standings(kernel.game.players)
+        super().__init__(design, kernel, standings)
+        self.twins = TwinRecorder(self.snapshots, standings, kernel.rows, design)
+        self.leaders = LeaderRecorder(standings, kernel.rows, kernel.seed)
+        self.samples = SampleRecorder(standings)
+        self.pilot = PilotRecorder(self.playout, standings)
+
+    def recorders(self) -> list[Recorder]:
+        return [self.settled, self.twins, self.twins.curve, self.leaders, self.samples, self.pilot]
+
+    def begin_chunk(self) -> None:
+        self.settled.begin_chunk()
+        self.twins.curve.begin_chunk()
         self.leaders.begin_chunk()
         self.samples.begin_chunk()
+        self.pilot.begin_chunk()
 
-    def begin_game(self, number: int) -> None:
-        self.game_growth = self.game_spread = self.game_falls = 0.0
-        self.game_early_growth = self.game_early_spread = 0.0
-        self.game_loser = NOBODY
-        self.rounds = self.round_began = 0
-        self.curve.begin_game(number)
+    def before_round(self, game: Game) -> None:
+        self.standings.read(game)
+        is_continued, twins = self.settled.is_on, self.twins
+        self._take_snapshots(is_continued | twins.is_on, is_continued | twins.is_on & twins.screens)
+
+    def play(self, number: int) -> None:
+        playout = self.playout
+        self.standings.clear()
+        self.settled.begin_game(number)
+        self.twins.begin_game(number)
         self.leaders.begin_game(number)
         self.samples.begin_game(number)
+        self.pilot.begin_game(number)
+        while True:
+            rounds = playout.rounds
+            goes_on = playout.play(rounds + 1, True)
+            if not goes_on:
+                if rounds == 0:
+                    break
+                self.standings.read(playout.game)
+            self.leaders.note(rounds, goes_on)
+            self.samples.note(rounds)
+            self.twins.note(rounds, goes_on)
+            if not goes_on:
+                break
+            self.pilot.begin_round()
+            self.settled.begin_round(rounds)
+            self.standings.advance()
 
-    def begin_round(self, game: Game) -> None:
-        count = 0
-        for seat in range(game.players):
-            if flow.is_in(game, seat):
-                self.seats[count] = seat
-                self.before[count] = flow.standing(game, seat)
-                count += 1
-        self.count = count
-
-    def end_round(self, game: Game, turns: int) -> None:
-        count = self.count
-        for place in range(count):
-            self.after[place] = flow.standing(game, self.seats[place])
-        self._measure_leads(count)
-        self.rounds += 1
-        if self.rounds <= self.early_rounds:
-            self.game_early_growth, self.game_early_spread = self.game_growth, self.game_spread
-        if self.game_loser == NOBODY and count > 1:
-            self.game_loser = self._alone_in_last(self.before)
-            if self.game_loser == NOBODY:
-                self.game_loser = self._alone_in_last(self.after)
-        self.leaders.note(self.round_began, *self.leaders.first_of(self.seats, self.before, count))
-        self.samples.note_round(self.seats, self.before, self.after, count)
-        self.round_began = turns
-
-    def end_game(self, game: Game, row: int, turns: int) -> None:
-        self.growth[row] = self.game_growth
-        self.spread[row] = self.game_spread
-        self.falls[row] = self.game_falls
-        self.early_growth[row] = self.game_early_growth
-        self.early_spread[row] = self.game_early_spread
-        self.first_loser[row] = self.game_loser
-        if turns:
-            self._note_last_leader(game, turns)
-        self.leaders.end_game(game, row, turns)
+    def end_game(self, row: int) -> None:
+        game = self.playout.game
+        self.leaders.end_game(game, row, self.playout.rounds)
         self.samples.end_game(game)
-
-    def _measure_leads(self, count: int) -> None:
-        # Measured from the first seat, so that equal standings give leads of exactly 0.
-        first_before, first_after = self.before[0], self.after[0]
-        mean_before = mean_after = 0.0
-        for place in range(1, count):
-            mean_before += self.before[place] - first_before
-            mean_after += self.after[place] - first_after
-        mean_before /= max(count, 1)
-        mean_after /= max(count, 1)
-        for place in range(count if count > 1 else 0):
-            before, after = self.before[place], self.after[place]
-            lead = before - first_before - mean_before
-            change = after - first_after - mean_after - lead
-            fell = 1.0 if after < before else 0.0
-            self.game_growth += lead * change
-            self.game_spread += lead * lead
-            self.game_falls += lead * fell
-            self.curve.note(lead, change, fell)
-
-    def _note_last_leader(self, game: Game, turns: int) -> None:
-        for place in range(self.count):  # uncounted turns may have followed the last round
-            self.after[place] = flow.standing(game, self.seats[place])
-        self.leaders.note(turns, *self.leaders.first_of(self.seats, self.after, self.count))
-
-    def _alone_in_last(self, standings: Column) -> int:
-        last, tied = 0, False
-        for place in range(1, self.count):
-            if standings[place] <= standings[last]:
-                last, tied = place, standings[place] == standings[last]
-        return NOBODY if tied else self.seats[last]
+        self.pilot.end_game()
+        # A design has one of these two on, since each plays over the game that has just stopped.
+        self.twins.end_game(row)
+        self.settled.end_game()

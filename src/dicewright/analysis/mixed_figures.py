@@ -30,7 +30,7 @@ def summarise(
     errors = [sum(gains.values())]
     errors += [sum(play.whole.gains)] if play.whole and play.whole is not found else []
     return {
-        **outcomes(chances, turns),
+        **outcomes(chances, turns, play.task),
         **lengths(Timeline(ended, np.zeros(0), tree.slack, 0.0) if timed else None, len(seats)),
         "converged": max(errors) <= tolerance,
         "play": _kind(found),

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 
 from dicewright.analysis.curve import CurvePoint
-from dicewright.analysis.feedback import NEUTRAL_BAND, Analysis
+from dicewright.analysis.feedback import Analysis
+from dicewright.analysis.verdicts import NEUTRAL_BAND
 from dicewright.figures import FEW_SAMPLES, Figure, share, z_among
 from dicewright.simulation.fairness import FAIR_BAND
 from dicewright.simulation.results import Outcomes, Simulation
@@ -16,13 +17,15 @@ _COMMON_LEAD = 0.02  # of all rounds
 
 
 def best_and_worst_seats(result: Simulation) -> tuple[int, int] | None:
-    """The seats that win most and least, if luck would part no two so far 19 times in 20."""
+    """The seats that win most and least, if luck would part no two so far 19 times in 20.
+
+    Nor may the games that were cut off be enough to close the gap.
+    """
     chances = [figure.value for figure in result.win]
     best, worst = max(chances), min(chances)
-    if best == worst:
-        return None
     error = math.sqrt((best + worst) / result.games)
-    if result.fairness != "unfair" and best - worst < z_among(len(chances)) * error:
+    gap = best - worst - result.unfinished.value
+    if gap <= 0 or (result.fairness != "unfair" and gap < z_among(len(chances)) * error):
         return None
     return chances.index(best), chances.index(worst)
 
@@ -38,8 +41,8 @@ def sign(figure: Figure | None) -> int:
 
 
 def are_enough(*results: Analysis) -> bool:
-    """Whether there are games enough to say anything of feedback."""
-    return all(each.games_with_lead >= FEW_SAMPLES for each in results)
+    """Whether there are twins enough to compare gains by, and nothing is in the way."""
+    return all(each.twins >= FEW_SAMPLES and each.obstacle is None for each in results)
 
 
 def equal_share(result: Outcomes) -> float:
@@ -64,20 +67,10 @@ def has_rounds_to_lead_in(result: Analysis) -> bool:
     return len(result.win) > 1 and result.rounds is not None and result.rounds.value > 1
 
 
-def may_come_from_the_ending(result: Analysis) -> bool:
-    """Whether a gain is far weaker in the early rounds, or the game has too few to tell."""
-    early, gain = result.early_gain, result.gain
-    if result.verdict not in ("positive", "negative") or gain is None:
-        return False
-    if early is None:
-        return result.rounds_are_laps and result.rounds is not None
-    return abs(early.value) < abs(gain.value) / 2 and direction(early, gain) != 0
-
-
 def is_only_late(result: Analysis) -> bool:
-    """Whether, beyond that, the early rounds look neutral."""
+    """Whether a game has feedback, and yet its early rounds look neutral."""
     early, gain = result.early_gain, result.gain
-    if early is None or gain is None or not may_come_from_the_ending(result):
+    if result.verdict not in ("positive", "negative") or early is None or gain is None:
         return False
     may_be_neutral = early.low <= NEUTRAL_BAND and early.high >= -NEUTRAL_BAND
     return may_be_neutral and max(-early.low, early.high) < abs(gain.value) / 2
@@ -113,7 +106,7 @@ def leader_chances(result: Analysis) -> list[Figure]:
 
 
 def halfway(chances: Sequence[Figure]) -> Figure:
-    """The leader's chance in the middle of a game."""
+    """Of a figure for each tenth of a game, that for its middle."""
     return chances[len(chances) // 2 - 1]
 
 

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from dicewright.analysis.standings import Standings
 from dicewright.rules.game import NOBODY, Game
-from dicewright.simulation.kernel import Column, Recorder, column
+from dicewright.simulation.kernel import Recorder
 from dicewright.simulation.players import Rows
+from dicewright.simulation.playout import column
 
 CANNOT_OVERFLOW = True
 
@@ -33,7 +35,8 @@ class SampleRecorder(Recorder):
 
     TOTALS = ("samples",)
 
-    def __init__(self) -> None:
+    def __init__(self, standings: Standings) -> None:
+        self.standings = standings
         self.samples = column("d", SAMPLE_GAMES * _BLOCK)
         self.begin_game(0)
 
@@ -46,22 +49,19 @@ class SampleRecorder(Recorder):
         self.entries = self.rounds = 0
         self.is_full = False
 
-    def note_round(self, seats: Column, before: Column, after: Column, count: int) -> None:
+    def note(self, rounds: int) -> None:
+        """So many rounds have been played."""
         if self.block < 0:
             return
-        if self.rounds == 0:
-            self._write(seats, before, count)
-        self.rounds += 1
-        self._write(seats, after, count)
-
-    def _write(self, seats: Column, standings: Column, count: int) -> None:
-        self.is_full |= self.entries + count > _MOST_STANDINGS
-        for place in range(0 if self.is_full else count):
-            at = self.block + _HEADING + 3 * self.entries
-            self.samples[at] = float(self.rounds)
-            self.samples[at + 1] = float(seats[place])
-            self.samples[at + 2] = standings[place]
-            self.entries += 1
+        now, self.rounds = self.standings, rounds
+        seats = now.was_in if rounds else now.is_in
+        self.is_full |= self.entries + now.players > _MOST_STANDINGS
+        for seat in range(0 if self.is_full else now.players):
+            if seats[seat]:
+                at = self.block + _HEADING + 3 * self.entries
+                self.samples[at], self.samples[at + 1] = float(rounds), float(seat)
+                self.samples[at + 2] = now.values[seat]
+                self.entries += 1
 
     def end_game(self, game: Game) -> None:
         if self.block >= 0:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from dicewright import catalog, spelling
-from dicewright.analysis import orders
+from dicewright.analysis import orders, patterns
 from dicewright.analysis.feedback import Analysis, Measured, measure_each, measure_whole
 from dicewright.analysis.grid import Refusal
 from dicewright.errors import InputError, PlayError
-from dicewright.figures import FEW_SAMPLES, Figure
+from dicewright.figures import Figure
 from dicewright.progress import Stage
 from dicewright.rules.game import Game
 from dicewright.simulation.fairness import Fairness
@@ -20,7 +20,7 @@ from dicewright.simulation.runner import Runner
 # All the mixes together get at most this many times a variant's games: enough for four rules.
 _VARIANTS_WORTH = 14
 _FEWEST_GAMES = 1000
-_OF_ROUNDS, _OF_LENGTH = ("gain", "fall_slope"), ("turns", "gain_per_game")
+_SHARED = ("gain", "fall_slope", "turns", "gain_per_game")
 
 
 @dataclass(frozen=True)
@@ -120,9 +120,8 @@ class Mixer:
             games = min(self._games, shared_out)
             stage = Stage(self._runner.progress, f"{len(plans)} mixes of rules", games * len(plans))
             shortened = [replace(plan, games=games) for plan in plans.values()]
-            for mix, outcome in zip(
-                plans, measure_each(self._runner, shortened, stage), strict=True
-            ):
+            outcomes = measure_each(self._runner, shortened, stage, in_full=False)
+            for mix, outcome in zip(plans, outcomes, strict=True):
                 try:
                     self._measured[mix] = outcome()
                 except PlayError as error:
@@ -134,8 +133,8 @@ class Mixer:
         name = self.names[rule]
         on_the_way = {mix for order in accepted for mix in orders.mixes_along(order)}
         all_finish = all(finishes(self._measured[m].analysis.unfinished) for m in on_the_way)
-        shares: dict[str, Figure | None] = dict.fromkeys(_OF_LENGTH)
-        for each in (*_OF_ROUNDS, *_OF_LENGTH) if all_finish else _OF_ROUNDS:
+        shares: dict[str, Figure | None] = dict.fromkeys(_SHARED)
+        for each in _SHARED if all_finish else ():
             known: Mapping[int, Any] = {
                 m: self._measured[m].estimates.get(each) for m in on_the_way
             }
@@ -149,12 +148,10 @@ class Mixer:
 
     def _better_mix(self, played: list[int]) -> Mix | None:
         """The mix with the least feedback, if fresh games show it clearly below both variants."""
-        ends = [self._measured[mix].analysis.gain for mix in (0, self._all)]
-        to_beat = min(_least_size(gain) if gain else 0.0 for gain in ends)
+        ends = [self._measured[mix].analysis for mix in (0, self._all)]
+        to_beat = min(_least_size(r.gain) if r.gain and not r.obstacle else 0.0 for r in ends)
         results = {mix: self._measured[mix].analysis for mix in played}
-        sizes = {
-            m: abs(r.gain.value) for m, r in results.items() if r.gain and finishes(r.unfinished)
-        }
+        sizes = {m: abs(r.gain.value) for m, r in results.items() if r.gain and not r.obstacle}
         best = min(sizes, key=lambda mix: sizes[mix], default=None)
         if best is None or sizes[best] >= to_beat:
             return None
@@ -164,9 +161,7 @@ class Mixer:
         plan = replace(plan, seed=fresh_seed(self._seed, "the best mix"))
         again = measure_whole(self._runner, plan, stage).analysis
         is_better = again.gain and max(-again.gain.low, again.gain.high) < to_beat
-        return (
-            self._mix(best, again) if is_better and again.games_with_lead >= FEW_SAMPLES else None
-        )
+        return self._mix(best, again) if is_better and patterns.are_enough(again) else None
 
 
 def differing_options(first: Game, second: Game) -> list[str]:

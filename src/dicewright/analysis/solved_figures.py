@@ -13,6 +13,7 @@ from dicewright.simulation import fairness
 from dicewright.solving.forecasts import Forecast
 from dicewright.solving.plays import Play
 from dicewright.solving.rational import Fractions
+from dicewright.solving.space import Task
 from dicewright.solving.stepping import Timeline
 
 PlayKind = Literal["fixed", "optimal", "equilibrium", "best-response"]
@@ -36,7 +37,7 @@ def summarise(
     errors = [*(each.margin for each in chances), *known, play.roughness_followed]
     errors += [turns.margin] if turns else [math.inf] * any(each.high for each in (*win, nobody))
     return {
-        **outcomes(chances, turns),
+        **outcomes(chances, turns, play.space.task),
         **lengths(forecast.timeline, len(win)),
         "converged": max(errors) <= tolerance,
         "play": kind,
@@ -45,16 +46,16 @@ def summarise(
     }
 
 
-def outcomes(chances: Sequence[Figure], turns: Figure | None) -> dict[str, Any]:
+def outcomes(chances: Sequence[Figure], turns: Figure | None, task: Task) -> dict[str, Any]:
     """The attributes of a Solution that say who wins, and how soon."""
     *win, nobody, unfinished = chances
-    bias = fairness.exact_seat_bias(win)
+    cut_off = 0.0 if task.max_turns is None else unfinished.value  # else they never end
     return {
         "win": tuple(win),
         "nobody": nobody,
         "unfinished": unfinished,
-        "seat_bias": bias,
-        "fairness": fairness.verdict(bias),
+        "seat_bias": fairness.exact_seat_bias(win),
+        "fairness": fairness.exact_verdict(win, cut_off),
         "turns": turns,
     }
 

@@ -89,7 +89,12 @@ def sweep(game: GameLike, /, *axes: Axes, exact: bool = False, **more: Any) -> S
 
 
 def analyze_each(
-    runner: Runner, checkpoint: Checkpoint, plans: Sequence[Plan], stage: Stage
+    runner: Runner,
+    checkpoint: Checkpoint,
+    plans: Sequence[Plan],
+    stage: Stage,
+    *,
+    in_full: bool = True,
 ) -> Iterator[Callable[[], Analysis]]:
     """For each plan a function that gives its analysis: one that was saved, or a new one."""
 
@@ -98,7 +103,7 @@ def analyze_each(
 
     are_saved = [plan in checkpoint for plan in plans]
     missing = [plan for plan, is_saved in zip(plans, are_saved, strict=True) if not is_saved]
-    fresh = measure_each(runner, missing, stage)
+    fresh = measure_each(runner, missing, stage, in_full=in_full)
     for plan, is_saved in zip(plans, are_saved, strict=True):
         if is_saved:
             stage.played(plan.label, plan.games, plan.games)

@@ -9,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 
 from dicewright import figures
-from dicewright.analysis import curve
-from dicewright.analysis.meter import Scale
+from dicewright.analysis import pilot
+from dicewright.analysis.pilot import PilotGame
 from dicewright.analysis.samples import Written, written_in
 from dicewright.figures import Figure
 from dicewright.rules.game import NOBODY
@@ -35,8 +35,8 @@ _RATIOS = {
     "turns": ("turns", "finished"),
     "rounds": ("rounds", "finished"),
 }
-_TOO_SMALL_TO_SQUARE = 2**300  # in steps: below it, fourth powers of leads were lost to underflow
-_MEASURED = ("growth", "spread", "falls", "early_growth", "early_spread")
+_TOO_SMALL_TO_SQUARE = 2**300  # in steps: below it, fourth powers of gaps were lost to underflow
+_OF_TWINS = ("growth", "spread", "falls", "early_growth", "early_spread", "last_growth", "stall")
 
 
 class SumsByName(dict[str, Any]):
@@ -52,8 +52,11 @@ class FeedbackTally(Tally):
 
     sums: SumsByName = field(default_factory=SumsByName)
     games_with_lead: int = 0
+    games_with_twin: int = 0
+    twins: int = 0  # pairs that began some round that counts with a gap
     lead_changes: Counter[int] = field(default_factory=Counter)  # of finished games
     samples: tuple[Written, ...] = ()
+    pilot: tuple[PilotGame, ...] = ()
 
     @classmethod
     def of(cls, rows: Rows) -> Self:
@@ -61,20 +64,24 @@ class FeedbackTally(Tally):
         counted = {"finished": finished} | {n: rows[n] * finished for n in ("turns", "rounds")}
         sums, tally = SumsByName(), super().of(rows)
         if "growth" in rows:
-            growth, spread = rows["growth"], rows["spread"]
             had_loser = (rows["first_loser"] != NOBODY) & finished
             counted["first_losers"] = had_loser
             counted["comebacks"] = had_loser & (rows["first_loser"] == rows["outcome"])
             counted["lead_changes"] = rows["lead_changes"] * finished
-            measured = {name: rows[name] for name in _MEASURED}
+            pairs = np.flatnonzero(rows["spread"])
+            measured = {name: rows[name][pairs] for name in _OF_TWINS}
+            growth, spread = measured["growth"], measured["spread"]
             measured |= {"growth²": growth**2, "both": growth * spread, "spread²": spread**2}
-            sums |= {name: exact_sums(values, batches) for name, values in measured.items()}
+            sums |= {name: exact_sums(values, batches[pairs]) for name, values in measured.items()}
             sums |= {name: whole_numbers(rows[name]) for name in ("curve", "leader_won")}
             tally = replace(
                 tally,
-                games_with_lead=int((spread > 0).sum()),
+                games_with_lead=int(rows["had_lead"].sum()),
+                games_with_twin=int(rows["has_twin"].sum()),
+                twins=len(pairs),
                 lead_changes=counts(rows["lead_changes"][finished]),
                 samples=written_in(rows),
+                pilot=pilot.games_in(rows),
             )
         for name, values in counted.items():
             sums[name] = whole_numbers(np.bincount(batches, values, BATCHES))
@@ -96,8 +103,8 @@ class FeedbackTally(Tally):
         return found
 
     def gain(self) -> Figure | None:
-        """The pooled ratio. Its interval is over games: they are independent, rounds are not."""
-        n = self.games_with_lead
+        """The pooled ratio. Its interval is over pairs: they are independent, rounds are not."""
+        n = self.twins
         if n < 2:
             return None
         if self.total("spread²") < _TOO_SMALL_TO_SQUARE:
@@ -108,11 +115,34 @@ class FeedbackTally(Tally):
         variance = max(residuals, Fraction()) * 2**SMALLEST_STEP_BITS / self.total("spread") ** 2
         return Figure.around(float(gain), figures.student(n) * math.sqrt(variance * n / (n - 1)))
 
-    def scale(self) -> Scale:
-        """Bins that suit these games' leads, and the rounds that every one of them outlasted."""
-        early_rounds = max(min(self.rounds, default=0) - 1, 0)
-        if not self.games_with_lead:
-            return Scale(early_rounds=early_rounds)
-        seen = curve.leads_seen(self.sums["curve"])
-        typical_lead = math.sqrt(self.total("spread") / (seen << SMALLEST_STEP_BITS))
-        return Scale(curve.bin_width(typical_lead), early_rounds)
+    def endings_could_explain_gain(self) -> bool:
+        """Whether the gain could be 0, had the last rounds that were counted gone as others do.
+
+        Such a round is taken to be worth from nothing to a longest step for the winner.
+        """
+        sums = self.sums
+        if not (sums["last_growth"].any() or sums["stall"].any()):
+            return False
+        rest = sums["growth"] - sums["last_growth"]
+        ends = [Estimate.ratio(above, sums["spread"]) for above in (rest, rest + sums["stall"])]
+        known = [each.figure() for each in ends if each]
+        return not known or min(f.low for f in known) <= 0 <= max(f.high for f in known)
+
+
+@dataclass(frozen=True)
+class SettledTally(Tally):
+    """The totals of games that were continued, and their own outcomes by (batch, outcome)."""
+
+    sums: SumsByName = field(default_factory=SumsByName)
+    outcomes: Counter[tuple[int, int]] = field(default_factory=Counter)
+
+    @classmethod
+    def of(cls, rows: Rows) -> Self:
+        cells = counts((rows["outcome"] - UNFINISHED) * BATCHES + rows["number"] % BATCHES)
+        return replace(
+            super().of(rows),
+            sums=SumsByName(continued=whole_numbers(rows["continued"])),
+            outcomes=Counter(
+                {(k % BATCHES, k // BATCHES + UNFINISHED): n for k, n in cells.items()}
+            ),
+        )

@@ -10,7 +10,8 @@ from statistics import NormalDist
 from typing import Literal
 
 from dicewright import spelling
-from dicewright.analysis.feedback import NEUTRAL_BAND, Analysis
+from dicewright.analysis.feedback import Analysis
+from dicewright.analysis.verdicts import NEUTRAL_BAND
 from dicewright.errors import InputError
 from dicewright.figures import FEW_SAMPLES, Figure, Z
 from dicewright.rules.game import Game
@@ -21,7 +22,8 @@ Status = Literal["met", "unclear", "missed"]
 STATUSES: tuple[Status, ...] = ("met", "unclear", "missed")
 
 SHARES = ("first_loser_wins", "seat_bias", "nobody")
-OF_FEEDBACK = ("gain", "gain_per_game", "lead_changes", "first_loser_wins")
+OF_TWINS = ("gain", "gain_per_game")
+OF_FEEDBACK = (*OF_TWINS, "lead_changes", "first_loser_wins")
 # What "near" means: so much either way, or for any other measure this share of the value.
 _NEAR = {"gain": NEUTRAL_BAND, "gain_per_game": 0.05} | dict.fromkeys((*SHARES, "win"), 0.01)
 _NEAR_OTHERWISE = 0.05
@@ -55,6 +57,10 @@ class Target:
             return "missed"
         if (result.games_with_lead if self.measure in OF_FEEDBACK else result.games) < FEW_SAMPLES:
             return "unclear"
+        if self.measure in OF_TWINS and result.twins < FEW_SAMPLES:
+            return "unclear"
+        if self.measure in OF_TWINS and result.standing_is_blind:
+            return "missed"
         if figure.high < low or figure.low > high:
             return "missed"
         return "met" if low <= figure.low and figure.high <= high else "unclear"

@@ -8,7 +8,6 @@ from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.sweeps import Sweep
 from dicewright.figures import Figure, Z, z_among
-from dicewright.simulation.results import finishes
 
 A = TypeVar("A", bound=Analysis)
 
@@ -25,9 +24,7 @@ def clear_extremes(figures: Sequence[Figure]) -> tuple[int, int] | None:
 
 def nearest_to_neutral(cells: Sequence[A]) -> A | None:
     """The cell with the least feedback either way."""
-    sizes = [
-        (abs(c.gain.value), at) for at, c in enumerate(cells) if c.gain and finishes(c.unfinished)
-    ]
+    sizes = [(abs(c.gain.value), at) for at, c in enumerate(cells) if c.gain and not c.obstacle]
     return cells[min(sizes)[1]] if sizes else None
 
 

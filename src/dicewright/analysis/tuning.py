@@ -29,6 +29,7 @@ MOST_TOP = 50
 MOST_CANDIDATES = 5_000
 _THINNING = 3
 _FEWEST_GAMES = 200
+_CONFIRMATION = "confirmation"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,8 +130,9 @@ class _Search:
         stage = Stage(runner.progress, f"Searching {len(alive):,} combinations", total)
 
         def play(plans: list[Plan], games: int, purpose: str) -> Iterator[Analysis]:
+            in_full = purpose == _CONFIRMATION
             plans = [replace(p, games=games, seed=fresh_seed(base.seed, purpose)) for p in plans]
-            for outcome in analyze_each(runner, checkpoint, plans, stage):
+            for outcome in analyze_each(runner, checkpoint, plans, stage, in_full=in_full):
                 self.games += (result := outcome()).games
                 yield result
 
@@ -138,7 +140,7 @@ class _Search:
             results = play([point.plan for point in alive[:count]], games, f"search {rung}")
             alive = self._ranked(alive[:count], results, is_first=rung == 0)
         finalists = alive[: self._top]
-        results = play([*(point.plan for point in finalists), base], base.games, "confirmation")
+        results = play([*(point.plan for point in finalists), base], base.games, _CONFIRMATION)
         for point in finalists:
             self.confirmed.append(self._judge(point, next(results), confirmed=True))
             self.leading = self.leading or self.confirmed

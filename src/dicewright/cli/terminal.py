@@ -15,7 +15,7 @@ import typer
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from dicewright.errors import DicewrightError, PlayError
+from dicewright.errors import BranchError, DicewrightError, PlayError
 from dicewright.progress import Progress
 from dicewright.report.numbers import duration
 from dicewright.report.text import replay_command, safe, source_lines
@@ -171,7 +171,9 @@ class Terminal(Progress):
             command = replay_command(
                 error.label, error.strategies, error.seed, error.number, self._max_turns
             )
-            self._err.print(safe(f"Replay that game with: {command}"), soft_wrap=True)
+            advice = f"Replay that game with: {command}"
+            advice = error.ADVICE if isinstance(error, BranchError) else advice
+            self._err.print(safe(advice), soft_wrap=True)
             raise typer.Exit(REFUSED) from None
         except DicewrightError as error:
             self.report_error(error)

@@ -71,5 +71,8 @@ def standing(game: Game, seat: int) -> float:
     """Ask `standing` likewise, and check the answer."""
     answer = act_as(game, FILTER, game.standing, seat)
     if not isinstance(answer, Real) or not abs(float(answer)) <= _LARGEST_STANDING:
-        raise RuleError(f"standing({seat}) returned {answer!r}. Return a number within ±1e50.")
+        raise RuleError(
+            f"standing({seat}) returned {answer!r}. Return a finite number (within ±1e50) for "
+            "every seat at all times, even before its first turn and once it is out."
+        )
     return float(answer)

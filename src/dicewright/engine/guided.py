@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Sequence
 from typing import Any
 
+from dicewright.engine.buffers import Buffer
 from dicewright.engine.policy import Guide, Policy
 from dicewright.engine.sampling import Sampler
 from dicewright.engine.states import CLOCK
@@ -21,6 +22,17 @@ class GuidedSampler(Sampler):
         self.codec, self.has_clock = policy.codec, policy.has_clock
         self.guide = Guide(policy)
         self.row = array("q", [0] * self.codec.width)
+
+    def memory_words(self) -> int:
+        return super().memory_words() + 1
+
+    def save(self, row: Buffer, at: int) -> None:
+        row[at] = self.row[CLOCK]
+        super().save(row, at + 1)
+
+    def load(self, row: Buffer, at: int) -> None:
+        self.row[CLOCK] = row[at]
+        super().load(row, at + 1)
 
     def before_setup(self, game: Game) -> None:
         self.guide.trail = self.row[CLOCK] = 0

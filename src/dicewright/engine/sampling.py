@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from dicewright.engine.buffers import Buffer
 from dicewright.engine.primitives import is_compiled, scale, wrap_multiply, wrap_shift
 from dicewright.engine.stream import Stream
 from dicewright.errors import Location
@@ -43,6 +44,18 @@ class Sampler(Driver):
     def __init__(self, seed: int, bots: Sequence[Bot]) -> None:
         self.stream = Stream(seed)
         self.picks = [bot.pick for bot in bots]
+
+    def memory_words(self) -> int:
+        """How many words `save` writes."""
+        return 2
+
+    def save(self, row: Buffer, at: int) -> None:
+        """Between turns, write where the dice have got to, from `row[at]` on."""
+        row[at], row[at + 1] = self.stream.state, self.stream.upcoming
+
+    def load(self, row: Buffer, at: int) -> None:
+        """The reverse."""
+        self.stream.state, self.stream.upcoming = row[at], row[at + 1]
 
     def roll(self, game: Game, die: AnyDie, seen_by: int | None) -> int:
         return self.stream.below(die._sides())

@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -145,6 +146,12 @@ class Codec(Stateful):
             attributes[name] = state.admit(game, field, _nested(items, self._sizes[name]))
         if row[LOOSE]:
             attributes.update(copy.deepcopy(self._loose[row[LOOSE]], {id(_THE_GAME): game}))
+
+
+def field_words(game: Game) -> int:
+    """How many words a game's fields take in a row."""
+    fields = game._dw_schema.fields.values()
+    return sum(math.prod(game._dw_sizes[f.name]) * kinds_type(f.kinds).width for f in fields)
 
 
 class _Kept(Enum):

@@ -24,6 +24,11 @@ class Stream(Stateful):
         self.state = mix(wrap_add(self.key, wrap_multiply(number, GAMMA)))
         self.bits()
 
+    def branch(self, number: int) -> None:
+        """Leave these dice for others, which follow from the place reached and a number."""
+        self.state = fold(mix(self.state), number)
+        self.bits()
+
     def below(self, n: int) -> int:
         """A number from 0 to n - 1. Each is within 2**-64 of its fair chance."""
         return scale(self.bits(), n)

@@ -142,8 +142,9 @@ def _of_run(run: Simulation, *, in_full: bool) -> Found:
     if not in_full:
         return
     if isinstance(run, Analysis):
-        for tenth, figure in enumerate(run.leader_wins or (), 1):
-            yield "leader_wins", tenth / 10, figure
+        for measure in ("leader_wins", "settled"):
+            for tenth, figure in enumerate(getattr(run, measure) or (), 1):
+                yield measure, tenth / 10, figure
         yield from (("curve_change", point.lead, point.change) for point in run.curve or ())
         yield from (("curve_falls", point.lead, point.falls) for point in run.curve or ())
     yield from (("length", turns, figure) for turns, figure in length_figures(run).items())

@@ -38,6 +38,7 @@ NAMES = {
     "fall_slope": "Fall slope",
     "first_loser_wins": "First loser wins",
     "lead_changes": "Lead changes",
+    "settled": "Settled halfway",
     "turns": "Turns",
     "rounds": "Rounds",
     "seat_bias": "Seat bias",
@@ -46,11 +47,16 @@ NAMES = {
 }
 _BRIEF_ROWS = 5
 _SIGNED = ("gain", "early_gain", "gain_per_game", "fall_slope")
-_PERCENT = ("first_loser_wins", "seat_bias", "nobody", "unfinished")
+_PERCENT = ("first_loser_wins", "settled", "seat_bias", "nobody", "unfinished")
+
+
+def _figure(owner: object, measure: str) -> Figure | None:
+    found = getattr(owner, measure, None)
+    return patterns.halfway(found) if isinstance(found, tuple) else found
 
 
 def _entry(owner: object, measure: str, *, signed: bool = False) -> Entry:
-    figure: Figure | None = getattr(owner, measure, None)
+    figure = _figure(owner, measure)
     return estimate(figure, percent=measure in _PERCENT, signed=signed or measure in _SIGNED)
 
 
@@ -63,7 +69,7 @@ def _chance(result: Simulation, seat: int) -> Entry:
 
 
 def _applies(runs: Sequence[Simulation], measure: str) -> bool:
-    figures = [figure for each in runs if (figure := getattr(each, measure, None))]
+    figures = [figure for each in runs if (figure := _figure(each, measure))]
     may_be_absent = measure in ("nobody", "unfinished", "fall_slope")
     return any(figure.value or not may_be_absent for figure in figures)
 
@@ -86,11 +92,9 @@ def side_by_side(runs: Sequence[Simulation], differences: Sequence[Any] = ()) ->
             if _applies(runs, measure)
         ]
 
-    early = ["early_gain"] * any(
-        isinstance(r, Analysis) and patterns.may_come_from_the_ending(r) for r in runs
-    )
+    early = ["early_gain"] * any(isinstance(r, Analysis) and patterns.is_only_late(r) for r in runs)
     feedback = rows(
-        "gain", *early, "gain_per_game", "fall_slope", "first_loser_wins", "lead_changes"
+        "gain", *early, "gain_per_game", "fall_slope", "first_loser_wins", "lead_changes", "settled"
     )
     if any(getattr(each, "verdict", None) for each in runs):
         feedback.insert(0, row("Feedback", lambda each: _word(each.verdict)))
@@ -158,15 +162,16 @@ def of_course(result: Analysis, *, in_brief: bool = False) -> Iterator[Table]:
             ]
             for point in curve
         ]
-        heading = ["Lead", "Change in a round", "Standing falls"]
+        heading = ["Lead", "Change against twin", "Standing falls"]
         yield Table(f"Feedback curve of {result.label}", heading, [rows])
-    if result.leader_wins:
+    columns = {"Leader wins": result.leader_wins, "Settled": result.settled}
+    if known := {name: figures for name, figures in columns.items() if figures}:
         rows = [
-            [f"{tenth * 10}%", estimate(figure, percent=True)]
-            for tenth, figure in enumerate(result.leader_wins, 1)
+            [f"{tenth * 10}%", *(estimate(figure, percent=True) for figure in figures)]
+            for tenth, figures in enumerate(zip(*known.values(), strict=True), 1)
         ]
         shown = rows[:: 2 if in_brief else 1]
-        yield Table(f"When {result.label} is decided", ["Played", "Leader wins"], [shown])
+        yield Table(f"When {result.label} is decided", ["Played", *known], [shown])
 
 
 def _values(cell: Cell) -> list[str]:

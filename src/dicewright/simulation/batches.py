@@ -85,6 +85,10 @@ class Estimate:
         batches = min(self.batches, other.batches)
         return Estimate(self.value * other.value, errors, batches, self.size * other.size)
 
+    def __truediv__(self, other: "Estimate") -> "Estimate":
+        inverse = 1 / other.value
+        return self * Estimate(inverse, other.errors * -(inverse**2), other.batches, abs(inverse))
+
     @property
     def variance(self) -> float:
         """The square of its standard error."""

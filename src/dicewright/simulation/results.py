@@ -124,7 +124,7 @@ def summarise(run: Run[Any], verb: str) -> dict[str, Any]:
             lengths[turns] += games
         if outcome in seats:
             by_winner[outcome][str(turns)] = games / tally.games
-    bias = fairness.seat_bias([outcomes[seat] for seat in seats])
+    bias = fairness.seat_bias([outcomes[seat] for seat in seats], outcomes[UNFINISHED])
     return {
         **describe_table(plan),
         "had_choices": tally.games_with_choices > 0,

@@ -56,11 +56,18 @@ class Runner:
             self._cluster.connection.close()
 
     def run(
-        self, plan: Plan, kind: type[T], meter: MeterMaker = Meter, stage: Progress | None = None
+        self,
+        plan: Plan,
+        kind: type[T],
+        meter: MeterMaker = Meter,
+        stage: Progress | None = None,
+        *,
+        may_be_laps: bool = True,
     ) -> Run[T]:
         """Play a plan and tally it. Raises PlayError, or KeyboardInterrupt if no game was done.
 
-        `stage` hears of the games instead, where this plan is only a part of the work.
+        `stage` hears of the games instead, where this plan is only a part of the work. Without
+        `may_be_laps`, the game is already known to mark its rounds.
         """
         seated = plan if plan.policy or plan.advice else self.seating.seated(plan)
         order = Order(seated, kind, meter, is_part=stage is not None)
@@ -75,7 +82,7 @@ class Runner:
         try:
             # Rounds are laps unless some game calls end_round. Only playing can tell, so on the
             # first such call, which is nearly always in the first game, start again.
-            for laps_are_rounds in (True, False):
+            for laps_are_rounds in (may_be_laps, False):
                 tally, whole = kind(), Chunk(1, plan.games, laps_are_rounds)
                 with suppress(RoundsAreMarkedError), closing(games.tallies(whole)) as parts:
                     for part in parts:

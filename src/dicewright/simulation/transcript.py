@@ -55,12 +55,11 @@ def trace(
     for laps_are_rounds in (True, False):
         kernel, failure = Kernel(replace(plan, games=1), _Scribe), None
         scribe = cast(_Scribe, kernel.meter)
-        scribe.attend(kernel)
         try:
             players.interpret(kernel, Chunk(wanted, 1, laps_are_rounds))
         except PlayError as error:
             failure = error
-        if not scribe.marks_rounds:
+        if not scribe.playout.marks_rounds:
             break
     lines = (f"Game {wanted} of seed {plan.seed}", "Setup", *scribe.lines)
     return Transcript(plan.seed, wanted, lines, failure)
@@ -87,42 +86,45 @@ class Relay(Driver):
 class _Scribe(Relay, Meter):
     """Writes down what passes."""
 
-    def attend(self, kernel: Kernel) -> None:
+    def __init__(self, kernel: Kernel) -> None:
+        super().__init__(kernel)
         self.game, self.sampler = kernel.game, kernel.sampler
         self.game._dw_driver = self
         self.lines: list[str] = []
-        self.marks_rounds = False
         self._state: dict[str, Any] = {}
-        self._turns = self._rounds = 0
-        self._has_standing = self.game._dw_schema.defines("standing")
+        self._seats = range(self.game.players if self.game._dw_schema.defines("standing") else 0)
+        self._were_in: list[int] = []
 
-    def begin_game(self, number: int) -> None:
+    def play(self, number: int) -> None:
         self._note_changes()
+        while self.playout.play(self.playout.rounds + 1, True):
+            self._end_round(self.playout.rounds - 1)
+        self.before_round(self.game)
+        self._end_round(self.playout.rounds)
 
-    def begin_round(self, game: Game) -> None:
-        seats = range(game.players if self._has_standing else 0)
-        self._standings = {
-            seat: flow.standing(game, seat) for seat in seats if flow.is_in(game, seat)
-        }
+    def before_round(self, game: Game) -> None:
+        self._boundary = len(self.lines)
+        self._are_in = [seat for seat in self._seats if flow.is_in(game, seat)]
+        seats = sorted({*self._were_in, *self._are_in})
+        self._standings = {seat: flow.standing(game, seat) for seat in seats}
+
+    def _end_round(self, number: int) -> None:
+        if self._were_in:
+            now = (f"Seat {seat + 1} has {self._standings[seat]:g}" for seat in self._were_in)
+            self.lines.insert(self._boundary, f"Round {number} ends: {', '.join(now)}")
+        self._were_in = self._are_in
 
     def begin_turn(self, game: Game) -> None:
         self._heading = len(self.lines)
-        self.lines.append(f"Turn {self._turns + 1}, Seat {game._dw_seat + 1}")
+        self.lines.append(f"Turn {self.playout.turns + 1}, Seat {game._dw_seat + 1}")
 
     def end_turn(self, game: Game) -> None:
-        self._turns += game._dw_counted
-        self.marks_rounds |= game._dw_round_ended
         if not game._dw_counted:
             self.lines[self._heading] = f"Uncounted,{self.lines[self._heading].partition(',')[2]}"
         self._note_changes()
 
-    def end_round(self, game: Game, turns: int) -> None:
-        self._rounds += 1
-        if self._standings:
-            now = (f"Seat {seat + 1} has {flow.standing(game, seat):g}" for seat in self._standings)
-            self.lines.append(f"Round {self._rounds} ends: {', '.join(now)}")
-
-    def end_game(self, game: Game, row: int, turns: int) -> None:
+    def end_game(self, row: int) -> None:
+        game, turns = self.game, self.playout.turns
         length = f"{turns} turn{'s' * (turns != 1)}"
         winner = "Nobody" if game._dw_winner == NOBODY else f"Seat {game._dw_winner + 1}"
         self.lines.append(f"{f'{winner} wins' if game._dw_over else 'Unfinished'} after {length}")

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 import altair as alt
 
 from dicewright import spelling
-from dicewright.analysis.feedback import NEUTRAL_BAND, Analysis
+from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.mixed_moves import Situation
 from dicewright.analysis.tournaments import FRESH, Tournament
+from dicewright.analysis.verdicts import NEUTRAL_BAND
 from dicewright.report.charts import parts
 from dicewright.report.charts.parts import GREY, Plot, datum
 from dicewright.report.text import COLOURS, plain

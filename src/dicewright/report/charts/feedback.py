@@ -1,5 +1,6 @@
 """Charts of how leads behave: one line for each rule set."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -30,7 +31,9 @@ def curves(runs: Named) -> Iterator[Plot]:
         "Do leads grow?",
         "A line that rises to the right snowballs. One that falls pulls players together.",
         parts.layered(
-            parts.figures(changes, x, parts.measured("Mean change in the lead"), series),
+            parts.figures(
+                changes, x, parts.measured("Change in the lead, against a twin game"), series
+            ),
             parts.level(0),
         ),
     )
@@ -46,6 +49,35 @@ def curves(runs: Named) -> Iterator[Plot]:
         )
 
 
+def _played() -> Any:
+    axis, scale = alt.Axis(format="%", tickCount=5), alt.Scale(domain=[0, 1])
+    return alt.X("played:Q", title="Share of the game played", axis=axis, scale=scale)
+
+
+def settled(runs: Named) -> Iterator[Plot]:
+    """How much of the outcome is settled at each tenth of a game, beside a plain race."""
+    data = [
+        datum(figure, played=tenth / 10, series=name)
+        for name, run in runs
+        for tenth, figure in enumerate(run.settled or (), 1)
+    ]
+    if not data:
+        return
+    x, y = _played(), parts.measured("Share of the outcome settled", "%", domain=[0, 1])
+    # Two continuations of a long race of two agree as the arcsine law has it.
+    race = [{"played": n / 100, "value": 2 / math.pi * math.asin(n / 100)} for n in range(101)]
+    yield Plot(
+        "settled",
+        "How soon is the outcome settled?",
+        "This needs no standing. Grey dashes mark a long race of two with no feedback: a line well "
+        "above them suggests a snowball.",
+        parts.layered(
+            parts.figures(data, x, y, parts.by_series([name for name, _ in runs])),
+            parts.base(race).mark_line(color=parts.GREY, strokeDash=[3, 3]).encode(x=x, y=y),
+        ),
+    )
+
+
 def decided(runs: Named) -> Iterator[Plot]:
     """How often the leader at each tenth of a game wins it."""
     data = [
@@ -55,10 +87,7 @@ def decided(runs: Named) -> Iterator[Plot]:
     ]
     if not data:
         return
-    axis = alt.Axis(format="%", tickCount=5)
-    x = alt.X(
-        "played:Q", title="Share of the game played", axis=axis, scale=alt.Scale(domain=[0, 1])
-    )
+    x = _played()
     y = parts.measured("The leader goes on to win", "%", domain=[0, 1])
     shares = {
         patterns.equal_share(run) / (1 - run.unfinished.value) for _, run in runs if run.leader_wins

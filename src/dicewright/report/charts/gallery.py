@@ -78,6 +78,7 @@ def plots(result: Answer, in_full: bool = True, name: str | None = None) -> Iter
     elif isinstance(result, Tuning):
         yield from rules.of_tuning(result, runs)
     yield from feedback.curves(analyses)
+    yield from feedback.settled(analyses)
     yield from feedback.decided(analyses)
     yield from outcomes.lengths(runs)
     yield from outcomes.seats(runs)

@@ -9,9 +9,9 @@ from dicewright import spelling
 from dicewright.analysis import trends
 from dicewright.analysis.comparison import Comparison
 from dicewright.analysis.exact_sweeps import ExactCell, ExactSweep
-from dicewright.analysis.feedback import NEUTRAL_BAND
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.tuning import Tuning
+from dicewright.analysis.verdicts import NEUTRAL_BAND
 from dicewright.figures import Figure
 from dicewright.report.charts import parts
 from dicewright.report.charts.parts import Plot, datum

@@ -178,13 +178,15 @@ def _feedback_by_level(result: Analysis, skill: Skill) -> Iterator[str]:
 
 def _verdict(level: Level) -> str:
     gain = f" ({rate(level.gain)})" if level.gain else ""
+    gain = " (the standing is blind)" if level.obstacle == "blind" else gain
     return f"{level.verdict or 'unmeasured'} with {level.strategy}{gain}"
 
 
 def of_changes_by_level(comparison: Comparison) -> Iterator[str]:
     """Whether each later variant moves the gain the same way at every level."""
     first, *others = comparison.variants
-    if first.skill is None:
+    levels = [level for each in comparison.variants if each.skill for level in each.skill.levels]
+    if first.skill is None or any(level.obstacle for level in levels):
         return
     for number, other in enumerate(others):
         pairs = zip(first.skill.levels, comparison.differences_by_level, strict=True)

@@ -11,7 +11,14 @@ from dicewright.figures import FEW_SAMPLES, Figure
 from dicewright.report.numbers import about, percentage, rate
 from dicewright.report.text import listed
 from dicewright.report.words import bots, games
-from dicewright.report.words.rule_sets import fairest, in_points, refusals, some, table_sizes
+from dicewright.report.words.rule_sets import (
+    fairest,
+    for_whom,
+    in_points,
+    refusals,
+    some,
+    table_sizes,
+)
 from dicewright.simulation.results import finishes
 
 
@@ -27,7 +34,8 @@ def of_comparison(comparison: Comparison) -> list[str]:
             )
             words.insert(0, f"Of {len(comparison.variants)} rule sets, {nearest}.")
         words[1:1] = _extremes(comparison.variants)
-    words = words or [games.feedback(first)]
+    words = [*games.blindness(comparison.variants), *(words or [games.feedback(first)])]
+    words += _no_verdicts(comparison.variants if pairs else ())
     words += bots.of_changes_by_level(comparison)
     words += [sentence for each in comparison.variants for sentence in bots.of_skill(each)]
     words += [sentence for other in others for sentence in _seats(first, other)]
@@ -40,11 +48,13 @@ def of_comparison(comparison: Comparison) -> list[str]:
         if len(rules) > 1 and patterns.are_enough(first, others[0]):
             words += _shares_of_gain(rules, comparison.differences[0])
         words += _shares_of_length(rules) if len(rules) > 1 else ()
-        words += [*_kinds_of_cure(first, rules), *_better_mix(comparison)]
+        if patterns.are_enough(first, others[0]):
+            words += _kinds_of_cure(first, rules)
+        words += _better_mix(comparison)
     cut_off = [mix.label for mix in comparison.mixes if not finishes(mix.unfinished)]
     if cut_off and rules and rules[0].turns is None:
         words.append(
-            f"The change in length cannot be shared among the rules, because games of "
+            f"The change cannot be shared among the rules, because games of "
             f"{some(cut_off)} were cut off. Raise --max-turns."
         )
     words += [*table_sizes(comparison.variants), *refusals(comparison.refused)]
@@ -54,6 +64,12 @@ def of_comparison(comparison: Comparison) -> list[str]:
             "accepts them one at a time."
         )
     return words
+
+
+def _no_verdicts(variants: Sequence[Analysis]) -> Iterator[str]:
+    """Each reason once."""
+    firsts = {games.why_no_verdict(each): each for each in reversed(variants)}
+    return (games.feedback(each) for why, each in reversed(firsts.items()) if why)
 
 
 def _extremes(variants: Sequence[Analysis]) -> Iterator[str]:
@@ -71,12 +87,8 @@ def _extremes(variants: Sequence[Analysis]) -> Iterator[str]:
 
 
 def _feedback(first: Analysis, other: Analysis, difference: Difference) -> str:
-    if first.gain is None or other.gain is None:
-        lacking = first if first.gain is None else other
-        who = "it" if lacking is other else first.label
-        why = "has too few leads to measure"
-        why = why if lacking.has_standing else "has no standing: add a method standing(self, seat)"
-        return f"{other.label} cannot be compared with {first.label} for feedback ({who} {why})"
+    if first.gain is None or other.gain is None or first.obstacle or other.obstacle:
+        return f"{other.label} cannot be compared with {first.label} for feedback"
     rates = f"(a lead changes by {rate(other.gain)} against {rate(first.gain)} a round)"
     change = patterns.sign(difference.gain) if patterns.are_enough(first, other) else 0
     verdicts = first.verdict, other.verdict
@@ -129,6 +141,13 @@ def _decided(first: Analysis, other: Analysis) -> Iterator[str]:
                 f"Early play counts for {'more' if change > 0 else 'less'}: the leader at halfway "
                 f"wins {percentage(after.value)} of games instead of {percentage(before.value)}"
                 f"{aside}."
+            )
+    if first.settled and other.settled:
+        before, after = patterns.halfway(first.settled), patterns.halfway(other.settled)
+        if patterns.direction(before, after):
+            yield (
+                f"By halfway, play has settled {percentage(after.value, 0)} of the outcome instead "
+                f"of {percentage(before.value, 0)}."
             )
     if patterns.direction(first.nobody, other.nobody) and min(len(first.win), len(other.win)) > 1:
         shares = (percentage(each.nobody.value) for each in (other, first))
@@ -192,7 +211,8 @@ def _better_mix(comparison: Comparison) -> Iterator[str]:
     mix, whole = comparison.better_mix, comparison.variants[-1]
     if mix and mix.gain and mix.turns and whole.gain and whole.turns:
         yield (
-            f"Try {mix.label}. With only {listed(mix.rules)} changed, it has less feedback than "
+            f"Try {mix.label}, {for_whom(comparison.variants, mix.strategies)}. With only "
+            f"{listed(mix.rules)} changed, it has less feedback than "
             f"with all the rules ({rate(mix.gain)} against {rate(whole.gain)} a round), and takes "
             f"{about(mix.turns)} turns against {about(whole.turns)}."
         )

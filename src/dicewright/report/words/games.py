@@ -1,7 +1,7 @@
 """What one rule set's figures mean."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from dicewright.analysis import patterns
 from dicewright.analysis.feedback import Analysis
@@ -9,13 +9,19 @@ from dicewright.analysis.lengths import usual_lengths
 from dicewright.figures import FEW_SAMPLES
 from dicewright.report.numbers import about, number, percentage, rate
 from dicewright.report.words import bots
-from dicewright.simulation.results import Simulation
+from dicewright.report.words.rule_sets import some
+from dicewright.simulation.results import Simulation, finishes
 
 FEEDBACK = {
     "positive": "snowballs",
     "negative": "pulls players back together",
     "neutral": "neither snowballs nor pulls players together",
 }
+_WHAT_TO_COUNT = (
+    "A standing should count all that will help a seat to win, at about what it will be worth: "
+    "what it owns and what it will be paid at the end, as well as its points so far."
+)
+_NOTABLE_SETUP = 0.02
 
 
 def of_simulation(result: Simulation) -> list[str]:
@@ -38,6 +44,8 @@ def _seats(result: Simulation) -> str:
     if len(result.win) == 1:
         return f"The player wins {percentage(result.win[0].value)} of games"
     seats = patterns.best_and_worst_seats(result)
+    if seats is None and not finishes(result.unfinished):
+        return "Too many games were cut off to tell which seat wins most"
     if seats is None:
         return "No seat wins more often than luck would explain"
     best, worst = (f"Seat {seat + 1} ({percentage(result.win[seat].value)})" for seat in seats)
@@ -46,32 +54,80 @@ def _seats(result: Simulation) -> str:
 
 def of_analysis(result: Analysis) -> list[str]:
     """The three symptoms of feedback, and whether the seats are fair."""
-    words = [feedback(result), *bots.of_skill(result), *doubts(result)]
+    words = [*blindness([result])]
+    words += [feedback(result)] * (not words or result.verdict == "positive")
+    words += [*bots.of_skill(result), *doubts(result)]
     if result.games >= FEW_SAMPLES and result.turns is not None:
-        words += [*_falls(result), *_decided(result), _length(result), _fairness(result)]
+        words += [*_falls(result), *_settled(result), *_decided(result)]
+        words += [_length(result), _fairness(result)]
         if patterns.has_draws(result):
             words.append(f"Nobody wins {percentage(result.nobody.value)} of games.")
     return words
 
 
+def blindness(results: Sequence[Analysis]) -> Iterator[str]:
+    """That a standing misses what decides the game, if any does. It is said before all else."""
+    blind = [each for each in results if each.standing_is_blind]
+    if not blind:
+        return
+    first = blind[0]
+    assert first.blind_at is not None
+    assert first.settled is not None
+    tenth = round(first.blind_at * len(first.settled))
+    when = "halfway" if first.blind_at == 0.5 else f"{first.blind_at:.0%} of the way through"
+    evidence = "the standings foretell little of that"
+    if chances := patterns.leader_chances(first):
+        evidence += f" (the leader then wins {percentage(chances[tenth - 1].value, 0)})"
+    settled = percentage(first.settled[tenth - 1].value, 0)
+    yield (
+        f"The standing of {first.label} is blind, so it can hide a snowball: by {when}, {settled} "
+        f"of the outcome is settled, yet {evidence}."
+    )
+    if others := list(dict.fromkeys(each.label for each in blind if each.label != first.label)):
+        yield f"So is that of {some(others)}."
+    yield _WHAT_TO_COUNT
+
+
+def why_no_verdict(result: Analysis) -> str:
+    """What keeps a rule set from a verdict in any number of games, as a clause; or nothing."""
+    if not result.has_standing:
+        return (
+            "it does not say what being ahead means. Add a method standing(self, seat) that "
+            "returns a seat's score"
+        )
+    if result.obstacle == "outside-state":
+        return (
+            "it cannot be wound back and played again, as twin games need. Keep all of its state "
+            "in fields, and none in a module's variable, an inner function or an iterator"
+        )
+    if result.obstacle == "too-short":
+        return (
+            "it is too short to have a round that counts, one that begins with some seat ahead by "
+            "luck and could not be the last. Lengthen the game, or mark shorter rounds with "
+            "self.end_round()"
+        )
+    if result.obstacle == "unfinished":
+        return (
+            f"{percentage(result.unfinished.value)} of its games were cut off after "
+            f"{result.max_turns:,} turns, and their later rounds could overturn any verdict. Raise "
+            "--max-turns, or see whether `dicewright check` finds a game that cannot end"
+        )
+    if not result.games_with_lead:
+        hint = ". Check that standing(seat) returns that seat's own score"
+        return "no round starts with a seat ahead" + hint * patterns.has_rounds_to_lead_in(result)
+    return ""
+
+
 def feedback(result: Analysis) -> str:
     """Whether leads grow."""
     name = result.label
-    if not result.has_standing:
-        return (
-            f"{name} does not say what being ahead means, so feedback cannot be measured: "
-            "add a method standing(self, seat) that returns a seat's score."
-        )
-    if result.verdict is None:
-        hint = " Does standing(seat) return that seat's own score?"
-        return (
-            f"No round of {name} starts with a seat ahead, so there is no feedback to measure."
-            + hint * patterns.has_rounds_to_lead_in(result)
-        )
-    if result.verdict == "unclear" or result.gain is None:
+    if why := why_no_verdict(result):
+        return f"There is no telling whether {name} snowballs: {why}."
+    if result.verdict in (None, "unclear") or result.gain is None:
         return (
             f"These games cannot tell whether {name} snowballs; more (--games) will narrow it down."
         )
+    assert result.verdict is not None
     over = f", over about {about(result.rounds)} rounds" if result.rounds else ""
     if result.verdict == "neutral" and not patterns.sign(result.gain):
         return f"{name} {FEEDBACK['neutral']}: on average a lead stays as it is{over}."
@@ -87,17 +143,6 @@ def feedback(result: Analysis) -> str:
 def doubts(result: Analysis, name: str = "") -> Iterator[str]:
     """Reasons not to take a rule set's figures at face value."""
     name = name or result.label
-    if patterns.may_come_from_the_ending(result):
-        why = f"Games of {name} can be so short that the last round weighs heavily."
-        if result.early_gain is not None:
-            first = (
-                f"first {result.early_rounds} rounds" if result.early_rounds != 1 else "first round"
-            )
-            why = f"In the {first} of {name} the gain is only {rate(result.early_gain)}."
-        yield (
-            f"{why} So the gain may come from the way it ends, and not from feedback: later seats "
-            "may miss their last turn, or the winning move may leave the standings unchanged."
-        )
     if patterns.adds_up(result) and result.gain_per_game:
         yield (
             f"Small as the gain of {name} is, it adds up over so many rounds: gain × rounds is "
@@ -105,8 +150,22 @@ def doubts(result: Analysis, name: str = "") -> Iterator[str]:
         )
     if result.unfinished.value:
         yield (
-            f"But {percentage(result.unfinished.value)} of the games of {name} were cut "
-            f"off after {result.max_turns:,} turns, so its true length is greater."
+            f"{percentage(result.unfinished.value)} of the games of {name} were cut off after "
+            f"{result.max_turns:,} turns, so its true length is greater."
+        )
+
+
+def _settled(result: Analysis) -> Iterator[str]:
+    by_setup = result.settled_by_setup
+    if has_setup := by_setup is not None and by_setup.low > _NOTABLE_SETUP:
+        assert by_setup is not None
+        yield f"The setup alone settles {percentage(by_setup.value, 0)} of the outcome."
+    if result.settled:
+        halfway = patterns.halfway(result.settled)
+        yield (
+            f"By halfway, play has settled {percentage(halfway.value, 0)} (± "
+            f"{halfway.margin * 100:.0f}) of {'the rest' if has_setup else 'the outcome'}. A plain "
+            "race settles about a third."
         )
 
 
@@ -152,6 +211,8 @@ def _length(result: Simulation) -> str:
 def _fairness(result: Simulation) -> str:
     if len(set(result.strategies)) > 1 and result.had_choices:
         return f"{_seats(result)}, with different strategies in the seats."
+    if result.fairness == "unclear" and not finishes(result.unfinished):
+        return "The games that were cut off could decide whether the seats are fair."
     if result.fairness == "fair":
         return "The seats are fair: each is within a point of an equal share."
     return f"{'The seats are not fair: ' * (result.fairness == 'unfair')}{_seats(result)}."

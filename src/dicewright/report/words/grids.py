@@ -7,6 +7,7 @@ from dicewright.analysis import trends
 from dicewright.analysis.exact_sweeps import ExactCell
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.sweeps import Cell, Sweep
+from dicewright.analysis.targets import OF_TWINS
 from dicewright.analysis.tuning import Candidate, Tuning
 from dicewright.figures import FEW_SAMPLES, Figure
 from dicewright.report.numbers import about, percentage, rate
@@ -24,7 +25,9 @@ def of_sweep(sweep: Sweep) -> list[str]:
     """Which figures move, and where they are lowest and highest."""
     cells = sweep.cells
     moves = [
-        *_span(cells, "The gain", lambda cell: cell.gain, rate, " a round"),
+        *_span(
+            cells, "The gain", lambda cell: None if cell.obstacle else cell.gain, rate, " a round"
+        ),
         *_span(cells, "The length", lambda cell: cell.turns, about, " turns"),
     ]
     if trends.is_about_one_seat(sweep):
@@ -37,18 +40,19 @@ def of_sweep(sweep: Sweep) -> list[str]:
     if all(len(cell.win) > 1 for cell in cells):
         moves += _span(cells, "The chance that nobody wins", lambda cell: cell.nobody, _share)
     moves += _span(cells, "The chance of not finishing", lambda cell: cell.unfinished, _share)
+    what = "gain, length" if any(cell.gain and not cell.obstacle for cell in cells) else "length"
     words = moves or [
-        f"The gain, length and chances of {sweep.label} do not move clearly with "
+        f"The {what} and chances of {sweep.label} do not move clearly with "
         f"{listed(list(sweep.axes))}."
     ]
-    if not cells[0].has_standing:
-        words.append(games.feedback(cells[0]))
-    elif len({cell.verdict for cell in cells} - {None, "unclear"}) > 1:
+    if len({cell.verdict for cell in cells} - {None, "unclear"}) > 1:
         if nearest := trends.nearest_to_neutral(cells):
             assert nearest.gain is not None
             words.append(f"Nearest to neutral is {setting(nearest)} ({rate(nearest.gain)}).")
     return [
+        *games.blindness(cells),
         *words,
+        *_no_verdict(cells),
         *_doubts(cells),
         *rule_sets.table_sizes(cells),
         *rule_sets.refusals(sweep.refused),
@@ -76,6 +80,14 @@ def _span(
         )
 
 
+def _no_verdict(cells: Sequence[Cell]) -> Iterator[str]:
+    lacking = [cell for cell in cells if len(cell.win) > 1 and games.why_no_verdict(cell)]
+    if lacking:
+        yield games.feedback(lacking[0])
+    if len(lacking) > 1 and lacking[0].has_standing:
+        yield f"There is no verdict on {count(len(lacking) - 1, 'more combination')} either."
+
+
 def _doubts(cells: Sequence[Cell]) -> Iterator[str]:
     doubted = [cell for cell in cells if any(games.doubts(cell))]
     for cell in doubted[:1]:
@@ -91,7 +103,8 @@ def of_tuning(tuning: Tuning) -> list[str]:
     if not best.confirmed:
         words = [f"The most promising so far is {name}, which is not confirmed{_figures(best)}."]
     elif tuning.reached:
-        words = [f"With {name}, {tuning.label} meets {wanted}{_figures(best)}."]
+        whom = rule_sets.for_whom([best], best.strategies)
+        words = [f"With {name}, {tuning.label} meets {wanted} {whom}{_figures(best)}."]
     elif best.status == "unclear":
         words = [
             f"No rule set clearly meets {wanted}. The nearest is {name}{_figures(best)}.",
@@ -108,8 +121,11 @@ def of_tuning(tuning: Tuning) -> list[str]:
     if tuning.baseline and (now := _figures(tuning.baseline)):
         words.append(f"That is against {tuning.label} as it stands{now}.")
     shown = [*tuning.best, *filter(None, [tuning.baseline])]
+    wants_gain = any(target.measure in OF_TWINS for target in tuning.targets)
     return [
+        *games.blindness(shown if wants_gain else ()),
         *words,
+        *_no_verdict([best] if wants_gain else ()),
         *_doubts(tuning.best),
         *rule_sets.table_sizes(shown),
         *rule_sets.refusals(tuning.refused),
@@ -124,5 +140,6 @@ def _with_status(tuning: Tuning, best: Candidate, wanted: str) -> str:
 
 def _figures(result: Analysis) -> str:
     parts = [f"a lead changes by {rate(result.gain)} a round"] if result.gain else []
+    parts *= not result.obstacle
     parts += [f"a game takes {about(result.turns)} turns"] if result.turns else []
     return f": {', and '.join(parts)}" if parts else ""

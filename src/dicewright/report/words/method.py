@@ -11,6 +11,10 @@ from dicewright.simulation.results import Simulation
 
 _MOST_NAMED = 4
 _TERMS = {
+    "settled": (
+        "Settled: how much likelier two replays from that point are to end alike than two from "
+        "the setup, from 0% (no likelier) to 100% (certain)."
+    ),
     "early_gain": "Early gain is the gain in the rounds that hardly any game ends within.",
     "fall_slope": "Fall slope: how much likelier a standing is to fall, for each unit of lead.",
     "first_loser_wins": (
@@ -76,11 +80,14 @@ def of_search(tuning: Tuning) -> Iterator[str]:
 def of_terms(runs: Sequence[Simulation], shown: Sequence[Table]) -> Iterator[str]:
     """The meaning of the names in the tables."""
     if any(getattr(each, "gain", None) for each in runs):
-        yield "Gain is the share by which a lead grows in a round: above 0 snowballs."
+        yield (
+            "Gain is the share by which a lead won by luck grows in a round: above 0 snowballs. "
+            "It comes from twin games, which share their setup and nothing else."
+        )
         if laps := list(dict.fromkeys(each.label for each in runs if each.rounds_are_laps)):
             is_all = all(each.rounds_are_laps for each in runs)
             which = "" if is_all else f" of {listed(laps[:_MOST_NAMED])}"
-            yield f"A round{which} is a lap of the table to the left; end_round() can mark others."
+            yield f"A round{which} is a lap of the table; end_round() can mark others."
         yield "A lead is a seat's standing minus the mean of the seats still in."
     rows = (row[0] for table in shown for group in table.groups for row in group)
     names = {*rows, *(name for table in shown for name in table.heading)}

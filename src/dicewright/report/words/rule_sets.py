@@ -8,6 +8,7 @@ from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.grid import Refusal
 from dicewright.figures import Figure
 from dicewright.report.text import listed
+from dicewright.report.words.method import line_up
 
 A = TypeVar("A", bound=Analysis)
 
@@ -29,6 +30,13 @@ def fairest(results: Sequence[A], name: Callable[[A], str]) -> Iterator[str]:
             "cannot tell which has the fairest seats. More --games may, or `dicewright sweep "
             "--exact`."
         )
+
+
+def for_whom(results: Sequence[Analysis], strategies: Sequence[str]) -> str:
+    """Whose play some advice holds for."""
+    if not any(each.had_choices for each in results):
+        return "for any players, as they have no choices"
+    return f"for play like that of {line_up(strategies)}"
 
 
 def in_points(bias: Figure) -> str:

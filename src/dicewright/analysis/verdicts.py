@@ -1,0 +1,34 @@
+"""From a gain to a verdict, and what can stand in the way of one."""
+
+from typing import Literal
+
+from dicewright.analysis.tally import FeedbackTally
+from dicewright.figures import FEW_SAMPLES, Figure
+
+Verdict = Literal["positive", "negative", "neutral", "unclear"]
+Obstacle = Literal["outside-state", "too-short", "unfinished", "blind"]
+
+NEUTRAL_BAND = 0.005
+_FEW_TWINS = 0.02  # of those whose first game had a lead
+
+
+def verdict(gain: Figure | None, twins: int, obstacle: Obstacle | None = None) -> Verdict:
+    """Where the gain's interval lies with respect to the neutral band."""
+    if gain is None or twins < FEW_SAMPLES or obstacle == "unfinished":
+        return "unclear"
+    if gain.low > NEUTRAL_BAND:
+        return "positive"
+    if obstacle == "blind":  # what the standing misses may snowball
+        return "unclear"
+    if gain.high < -NEUTRAL_BAND:
+        return "negative"
+    return "neutral" if gain.low >= -NEUTRAL_BAND and gain.high <= NEUTRAL_BAND else "unclear"
+
+
+def is_too_short(tally: FeedbackTally) -> bool:
+    """Whether hardly a round counts, or those that do are so often last as to make the verdict."""
+    could_count = tally.games_with_twin * tally.games_with_lead / tally.games
+    if could_count >= FEW_SAMPLES and tally.twins < _FEW_TWINS * could_count:
+        return True
+    is_claimed = verdict(tally.gain(), tally.twins) in ("positive", "negative")
+    return is_claimed and tally.endings_could_explain_gain()
