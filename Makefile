@@ -3,13 +3,16 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint bench clean
+.PHONY: demo test test-full lint bench clean
 
 demo: $(VENV)/.installed
 	$(BIN)/dicewright compare liars-dice liars-dice:house --html report.html
 
 test: $(VENV)/.tools
 	$(BIN)/python -m pytest --numprocesses auto
+
+test-full: $(VENV)/.tools
+	$(BIN)/python -m pytest --numprocesses auto -m ""
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

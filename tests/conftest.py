@@ -29,8 +29,9 @@ from dicewright import Die, Game, array, option, option_check, per_seat, preset
 
 
 @pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    """The tests share one cache and one data folder, which start empty and are not the user's."""
+def private_cache(tmp_path_factory, pytestconfig):
+    """Each worker has an empty cache and data folder. Only compiled rules are shared, and last."""
+    os.environ.setdefault("DICEWRIGHT_COMPILED", str(pytestconfig.rootpath / ".compiled_cache"))
     os.environ["DICEWRIGHT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["DICEWRIGHT_DATA"] = str(tmp_path_factory.mktemp("data"))
 

@@ -167,7 +167,7 @@ def test_a_games_own_text_stays_text_and_out_of_the_json(game_file):
     assert result.stderr.count("Warning: ") == 1
 
 
-@pytest.mark.parametrize(("command", "unwanted"), [("--help", "numpy"), ("simulate pig", "numba")])
+@pytest.mark.parametrize(("command", "unwanted"), [("--help", "numpy"), ("simulate pig", "llvmlite.ir")])
 def test_heavy_imports_wait_until_needed(command, unwanted):
     run("simulate pig --games 1")
     script = (

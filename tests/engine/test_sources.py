@@ -29,6 +29,7 @@ class Fixed(Game):
 @pytest.fixture
 def builds(tmp_path, monkeypatch):
     """An empty cache, and a list that grows at each load that has to ask for a build."""
+    monkeypatch.delenv("DICEWRIGHT_COMPILED")
     monkeypatch.setenv("DICEWRIGHT_CACHE", str(tmp_path / "cache"))
     asked, real = [], machine._build
     monkeypatch.setattr(machine, "_build", lambda source: asked.append(source) or real(source))
@@ -89,6 +90,7 @@ def test_a_long_run_is_tuned_to_its_options_and_plays_the_same_games(builds, mon
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(file, monkeypatch):
+    monkeypatch.delenv("DICEWRIGHT_COMPILED")
     monkeypatch.setenv("DICEWRIGHT_CACHE", str(file / "below-a-file"))
     assert outcome(file) == (3, 1)
 

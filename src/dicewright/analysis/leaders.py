@@ -3,6 +3,7 @@
 import math
 
 from dicewright.analysis.standings import Standings
+from dicewright.engine.primitives import compact
 from dicewright.engine.stream import Stream
 from dicewright.rules.game import NOBODY, Game
 from dicewright.simulation.kernel import Recorder
@@ -48,6 +49,7 @@ class LeaderRecorder(Recorder):
         self.last_alone = self.loser = NOBODY
         self.has_lead = False
 
+    @compact
     def note(self, rounds: int, goes_on: bool) -> None:
         """So many rounds have been played."""
         now = self.standings
@@ -74,6 +76,7 @@ class LeaderRecorder(Recorder):
             self.latest += 1
             self.began[self.latest], self.holders[self.latest] = rounds, leader
 
+    @compact
     def _alone_in_last(self, seats: Column) -> int:
         worst, last, count = math.inf, NOBODY, 0
         for seat in range(self.standings.players):
@@ -83,6 +86,7 @@ class LeaderRecorder(Recorder):
                 worst, last = standing, seat if standing < worst else NOBODY
         return last if count > 1 else NOBODY
 
+    @compact
     def _thin_out(self) -> None:
         self.grain *= 2
         kept = 0
@@ -91,6 +95,7 @@ class LeaderRecorder(Recorder):
             self.began[kept], self.holders[kept] = self.began[at], self.holders[at]
         self.latest = kept
 
+    @compact
     def end_game(self, game: Game, row: int, rounds: int) -> None:
         self.lead_changes[row], self.first_loser[row] = self.changes, self.loser
         self.had_lead[row] = int(self.has_lead)

@@ -77,6 +77,7 @@ class FeedbackMeter(OutcomeMeter):
 
     def before_round(self, game: Game) -> None:
         self.standings.read(game)
+        self.twins.before_round(game)
         is_continued, twins = self.settled.is_on, self.twins
         self._take_snapshots(is_continued | twins.is_on, is_continued | twins.is_on & twins.screens)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dicewright.analysis import curve
 from dicewright.analysis.standings import Standings
+from dicewright.engine.primitives import compact
 from dicewright.simulation.kernel import Recorder
 from dicewright.simulation.players import Rows
 from dicewright.simulation.playout import NEVER, Playout, column
@@ -63,6 +64,7 @@ class PilotRecorder(Recorder):
         self.before = column("d", standings.players)
         self.begin_game(0)
 
+    @compact
     def begin_chunk(self) -> None:
         for game in range(PILOT_GAMES):
             self.pilot[game * _WIDTH] = 0.0
@@ -71,6 +73,7 @@ class PilotRecorder(Recorder):
         self.at = (number - 1) * _WIDTH if 1 <= number <= PILOT_GAMES else -1
         self.leads, self.lead_squares, self.first_exit = 0, 0.0, NEVER
 
+    @compact
     def begin_round(self) -> None:
         if self.at < 0:
             return
@@ -86,6 +89,7 @@ class PilotRecorder(Recorder):
             self.leads += now.is_in[seat]
             self.lead_squares += now.is_in[seat] * lead * lead
 
+    @compact
     def end_game(self) -> None:
         if self.at < 0:
             return

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from dicewright.analysis.standings import Standings
+from dicewright.engine.primitives import compact
 from dicewright.rules.game import NOBODY, Game
 from dicewright.simulation.kernel import Recorder
 from dicewright.simulation.players import Rows
@@ -49,6 +50,7 @@ class SampleRecorder(Recorder):
         self.entries = self.rounds = 0
         self.is_full = False
 
+    @compact
     def note(self, rounds: int) -> None:
         """So many rounds have been played."""
         if self.block < 0:

@@ -13,6 +13,7 @@ import numpy as np
 
 from dicewright.analysis.leaders import TENTHS
 from dicewright.analysis.standings import Standings
+from dicewright.engine.primitives import compact
 from dicewright.engine.stream import Stream
 from dicewright.figures import FEW_SAMPLES, Figure
 from dicewright.simulation import batches
@@ -53,6 +54,7 @@ class SettledRecorder(Recorder):
         self.gaps = column("d", _MARKS * players)  # its standings, less the twin's
         self.begin_game(0)
 
+    @compact
     def begin_chunk(self) -> None:
         for at in range(len(self.continued)):
             self.continued[at] = 0
@@ -65,6 +67,7 @@ class SettledRecorder(Recorder):
     def _round_at(self, mark: int) -> int:
         return int(self.mean_rounds * mark / TENTHS + self.lot)
 
+    @compact
     def begin_round(self, rounds: int) -> None:
         """The game goes on after so many rounds."""
         while self.is_on and self.reached < _MARKS and self._round_at(self.reached) <= rounds:
@@ -78,6 +81,7 @@ class SettledRecorder(Recorder):
             self.snapshots.load(NOW)
             self.reached += 1
 
+    @compact
     def end_game(self) -> None:
         """It has stopped."""
         if not self.is_on:
@@ -113,6 +117,7 @@ class SettledRecorder(Recorder):
         self.outcomes[0] = outcome_of(playout.game)
         return mark
 
+    @compact
     def _gap(self, mark: int, outcome: int) -> float:
         """How much better a winner stood than in the twin. For no winner, the seats' mean."""
         if outcome >= 0:

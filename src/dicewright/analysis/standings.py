@@ -1,6 +1,7 @@
 """The seats' standings where one round meets the next. This runs inside the compiled loop."""
 
 from dicewright.engine import flow
+from dicewright.engine.primitives import compact
 from dicewright.rules.driver import Stateful
 from dicewright.rules.game import Game
 from dicewright.simulation.playout import column
@@ -25,6 +26,7 @@ class Standings(Stateful):
         for seat in range(self.players):
             self.values[seat], self.was_in[seat] = 0.0, 0
 
+    @compact
     def read(self, game: Game) -> None:
         """Ask the rules."""
         for seat in range(game.players):

@@ -13,7 +13,8 @@ from dicewright.analysis.curve import CurveRecorder
 from dicewright.analysis.pilot import Design
 from dicewright.analysis.standings import Standings
 from dicewright.engine import flow
-from dicewright.rules.game import NOBODY
+from dicewright.engine.primitives import compact
+from dicewright.rules.game import NOBODY, Game
 from dicewright.simulation.batches import BATCHES
 from dicewright.simulation.kernel import Recorder
 from dicewright.simulation.playout import NEVER, Column, column
@@ -59,13 +60,19 @@ class TwinRecorder(Recorder):
         self.entries = column("q", self.most_rounds)
         self.before = column("d", players)  # the second twin, as its round began
         self.is_on = False
-        self.longest_step = 0.0
+        self.entry, self.longest_step = 0, 0.0
 
     def begin_game(self, number: int) -> None:
         # Whole runs of BATCHES games have twins, so that every batch has its share.
         self.is_on = self.every > 0 and (number - 1) // BATCHES % self.every == 0
         self.curve.begin_game(number)
 
+    def before_round(self, game: Game) -> None:
+        """Note who hands the dice to whom; and in bit 0, whether play has turned right."""
+        seats = (self.playout.last_seat + 1) * self.players + game._dw_seat
+        self.entry = 2 * seats + self.playout.will_turn
+
+    @compact
     def note(self, rounds: int, goes_on: bool) -> None:
         """The first twin has played so many rounds."""
         if not self.is_on or rounds > self.most_rounds:
@@ -74,7 +81,7 @@ class TwinRecorder(Recorder):
         for seat in range(self.players):
             self.track[at + seat] = now.values[seat]
         if goes_on and rounds < self.most_rounds:
-            self.entries[rounds] = self._entry()
+            self.entries[rounds] = self.entry
             for seat in range(self.players):
                 self.counts[at + seat] = now.is_in[seat]
             self._screen(self.counts, at)
@@ -88,6 +95,7 @@ class TwinRecorder(Recorder):
         if self.is_on and self.playout.rounds > 0:
             self._play_second(row)
 
+    @compact
     def _play_second(self, row: int) -> None:
         playout, game, now = self.playout, self.playout.game, self.standings
         last_round, last_place, winner = playout.rounds, playout.end_place(), game._dw_winner
@@ -124,22 +132,15 @@ class TwinRecorder(Recorder):
         """Settle which seats count in a round that the second twin has just begun."""
         now, at = self.standings, (number - 1) * self.players
         # Where play may turn right, who has just had a go tells who is due for one.
-        own, other = self._entry(), self.entries[number - 1]
-        is_alike = (
-            not self.playout.laps_are_rounds or own >> 1 == other >> 1 or not (own | other) & 1
-        )
+        own, other = self.entry, self.entries[number - 1]
+        is_alike = own >> 1 == other >> 1 or not (own | other) & 1
         for seat in range(self.players):
             self.before[seat] = now.values[seat]
             self.counts[at + seat] &= now.is_in[seat] & is_alike
         now.advance()
         self._screen(self.counts, at)
 
-    def _entry(self) -> int:
-        """Who handed the dice to whom as this round began; and in bit 0, has play turned right?"""
-        playout = self.playout
-        seats = (playout.previous_seat + 1) * self.players + playout.last_seat
-        return 2 * seats + playout.has_turned_right
-
+    @compact
     def _screen(self, counts: Column, at: int) -> None:
         """Strike out each seat for which this round could be the last.
 
@@ -163,6 +164,7 @@ class TwinRecorder(Recorder):
                 counts[at + seat] &= goes_on and flow.is_in(playout.game, seat)
         snapshots.load(NOW)
 
+    @compact
     def _measure(
         self, row: int, number: int, weight: int, is_last: bool, winner: int, second_winner: int
     ) -> None:

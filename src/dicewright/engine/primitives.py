@@ -1,11 +1,20 @@
 """Engine operations that the compiler translates directly instead of reading their source."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from dicewright.rules.game import Game
 
+F = TypeVar("F", bound=Callable[..., Any])
+
 _WORD = 2**64
 _SIGN = 2**63
+
+
+def compact(function: F) -> F:
+    """Mark an engine function to be compiled once and for size, which shortens the wait."""
+    function._dw_compact = True  # type: ignore[attr-defined]
+    return function
 
 
 def is_compiled() -> bool:

@@ -18,7 +18,10 @@ from dicewright.simulation.plan import most_uncounted
 CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
 NEVER = 1 << 62  # a round, or a place in one, that play does not reach
-_COUNTERS = 11
+_COUNTERS = 12
+# What the passes since the latest counted turn have done: the rules named who plays next, or the
+# dice went all the way round because nobody else could play.
+_SENT, _CIRCLED = 1, 2
 
 Column = MutableSequence[Any]
 
@@ -53,7 +56,7 @@ class Playout(Stateful):
         self.max_turns, self.max_uncounted = max_turns, most_uncounted(max_turns)
         self.laps_are_rounds = True
         self.last_place = NEVER  # a round is cut short after this place
-        self.latest_go = column("q", game.players)  # by seat, the round that it was in
+        self.latest_go = column("q", game.players)  # once play has turned right: by seat, its round
         self._reset()
 
     def start(self) -> None:
@@ -62,63 +65,80 @@ class Playout(Stateful):
         self._reset()
 
     def _reset(self) -> None:
-        self.turns = self.uncounted = self.rounds = self.place = 0
-        self.last_seat = self.previous_seat = NOBODY  # of the latest counted turn, and before that
-        self.is_round_over, self.marks_rounds = True, False
-        self.has_turned_right = False
-        # Since the latest counted turn: whether the rules named who plays next, and whether the
-        # dice went all the way round because nobody else could play.
-        self.was_sent = self.has_circled = False
-        for seat in range(self.game.players):
-            self.latest_go[seat] = 0
+        self.turns = self.uncounted = self.rounds = self.place = self.passes = 0
+        self.last_seat = NOBODY  # of the latest counted turn
+        self.marks_rounds = self.has_turned = False
+        self.is_marked = False  # whether the rules have ended the latest round
+        # What the next turn does, if it is counted.
+        self.next_place, self.will_open, self.will_turn = 0, True, False
 
     def play(self, until: int, is_watched: bool) -> bool:
         """Play on to the first turn of round `until`. False if the game stops before that round."""
         game, players = self.game, self.game.players
         while not game._dw_over and self.turns < self.max_turns:
-            if self.uncounted >= self.max_uncounted:
-                break
-            seat = game._dw_seat
-            places = seat - self.last_seat
-            places += players if (places < 0) | ((places == 0) & self.has_circled) else 0
-            turned = self.has_turned_right | (self.was_sent & (players < 2 * places < 2 * players))
-            if not self.laps_are_rounds or turned:
-                place = self.place + (places > 0)
-                opens = self.laps_are_rounds & (places > 0) & (self.latest_go[seat] == self.rounds)
-                opens |= self.is_round_over | (place > self.last_place)
-                place = 0 if opens else place
-            else:
-                place = 0 if self.is_round_over else self.place + places
-                opens = self.is_round_over | (place >= players) | (place > self.last_place)
-                place -= players if place >= players else 0
+            seat, opens = game._dw_seat, self.will_open | (self.next_place > self.last_place)
             if is_watched:
                 if opens:
                     self.watcher.before_round(game)
             elif opens and self.rounds + 1 == until and self.uncounted == 0:
                 return True  # which spares a turn, in a game that seems to count them all
             self.watcher.begin_turn(game)
-            passed = flow.take_turn(game)
+            places = flow.take_turn(game)
             self.watcher.end_turn(game)
+            is_sent = game._dw_next_seat != NOBODY
+            self.marks_rounds |= game._dw_round_ended
             if game._dw_counted:
                 self.turns += 1
                 self.rounds += opens
-                self.place, self.has_turned_right = place, turned
-                self.previous_seat, self.last_seat = self.last_seat, seat
-                self.latest_go[seat] = self.rounds
-                self.is_round_over = self.was_sent = self.has_circled = False
+                self.place, self.last_seat = self.next_place, seat
+                self.passes = _SENT * is_sent | _CIRCLED * (places == players)
+                # The two usual cases of `_look_ahead` are here, for speed.
+                if not self.laps_are_rounds:
+                    self.will_open = self.is_marked = game._dw_round_ended
+                    self.next_place = 0 if self.is_marked else self.place + (places > 0)
+                elif self.will_turn | (is_sent & (2 * places > players)):
+                    self._look_ahead()
+                else:
+                    self._go_left(places)
             else:
                 self.uncounted += 1
-            self.was_sent |= (game._dw_next_seat != NOBODY) & (self.turns > 0)
-            self.has_circled |= passed == players
-            self.marks_rounds |= game._dw_round_ended
-            self.is_round_over |= game._dw_round_ended & (not self.laps_are_rounds)
+                if self.uncounted >= self.max_uncounted:
+                    break
+                self.passes |= _SENT * is_sent | _CIRCLED * (places == players)
+                if self.turns > 0:
+                    self._look_ahead()
             if self.rounds == until:
                 return True
         return False
 
+    def _go_left(self, places: int) -> None:
+        """Such a lap ends when play reaches or passes the seat that began the first."""
+        self.will_open = self.place + places >= self.game.players
+        self.next_place = self.place + places - (self.game.players if self.will_open else 0)
+
+    def _look_ahead(self) -> None:
+        """Work out what the next turn does, from where the latest counted one was."""
+        game, players, last = self.game, self.game.players, self.last_seat
+        places = (game._dw_seat - last) % players
+        places = players if places == 0 and self.passes & _CIRCLED else places
+        if game._dw_counted and self.will_turn:
+            self.has_turned, self.latest_go[last] = True, self.rounds
+        is_back = self.passes & _SENT != 0 and players < 2 * places < 2 * players
+        self.will_turn = self.laps_are_rounds and (self.has_turned or is_back)
+        if not self.laps_are_rounds:
+            self.will_open = self.is_marked = self.is_marked | game._dw_round_ended
+        elif self.will_turn:  # From here on, a lap ends when some seat would have a second go.
+            for seat in range(0 if self.has_turned else players):
+                self.latest_go[seat] = self.rounds * ((last - seat) % players <= self.place)
+            self.will_open = places > 0 and self.latest_go[game._dw_seat] == self.rounds
+        else:
+            self._go_left(places)
+            return
+        self.next_place = 0 if self.will_open else self.place + (places > 0)
+
     def end_place(self) -> int:
         """Where a game that has stopped did so. NEVER if its rules ended that round."""
-        return NEVER if self.is_round_over else self.place
+        return NEVER if self.is_marked else self.place
 
     def words(self) -> int:
         """How many `save` writes."""
@@ -127,19 +147,19 @@ class Playout(Stateful):
     def save(self, row: Buffer, at: int) -> None:
         """Write the counts, from `row[at]` on."""
         row[at], row[at + 1], row[at + 2] = self.turns, self.uncounted, self.rounds
-        row[at + 3], row[at + 4], row[at + 5] = self.place, self.last_seat, self.previous_seat
-        row[at + 6], row[at + 7] = int(self.is_round_over), int(self.marks_rounds)
-        row[at + 8], row[at + 9] = int(self.has_turned_right), int(self.was_sent)
-        row[at + 10] = int(self.has_circled)
-        for seat in range(self.game.players):
+        row[at + 3], row[at + 4], row[at + 5] = self.place, self.next_place, self.last_seat
+        row[at + 6], row[at + 7] = self.passes, int(self.marks_rounds)
+        row[at + 8], row[at + 9] = int(self.has_turned), int(self.will_turn)
+        row[at + 10], row[at + 11] = int(self.will_open), int(self.is_marked)
+        for seat in range(self.game.players if self.will_turn else 0):
             row[at + _COUNTERS + seat] = self.latest_go[seat]
 
     def load(self, row: Buffer, at: int) -> None:
         """The reverse."""
         self.turns, self.uncounted, self.rounds = row[at], row[at + 1], row[at + 2]
-        self.place, self.last_seat, self.previous_seat = row[at + 3], row[at + 4], row[at + 5]
-        self.is_round_over, self.marks_rounds = row[at + 6] != 0, row[at + 7] != 0
-        self.has_turned_right, self.was_sent = row[at + 8] != 0, row[at + 9] != 0
-        self.has_circled = row[at + 10] != 0
-        for seat in range(self.game.players):
+        self.place, self.next_place, self.last_seat = row[at + 3], row[at + 4], row[at + 5]
+        self.passes, self.marks_rounds = row[at + 6], row[at + 7] != 0
+        self.has_turned, self.will_turn = row[at + 8] != 0, row[at + 9] != 0
+        self.will_open, self.is_marked = row[at + 10] != 0, row[at + 11] != 0
+        for seat in range(self.game.players if self.will_turn else 0):
             self.latest_go[seat] = row[at + _COUNTERS + seat]

@@ -2,7 +2,7 @@
 
 from dicewright.engine.advising import Adviser
 from dicewright.engine.bookmarks import Bookmark
-from dicewright.engine.primitives import copy_fields_in, copy_fields_out, is_compiled
+from dicewright.engine.primitives import compact, copy_fields_in, copy_fields_out, is_compiled
 from dicewright.engine.sampling import Sampler
 from dicewright.engine.states import field_words
 from dicewright.rules.driver import Stateful
@@ -27,6 +27,7 @@ class Snapshots(Stateful):
         self.words = column("q", _SLOTS * self.width)
         self._bookmarks: dict[int, Bookmark] = {}  # interpreted, a game can hold any object
 
+    @compact
     def save(self, slot: int) -> None:
         """Take a snapshot."""
         game, words, at = self.playout.game, self.words, slot * self.width
@@ -42,6 +43,7 @@ class Snapshots(Stateful):
         else:
             self._bookmarks[slot] = Bookmark(game)
 
+    @compact
     def load(self, slot: int) -> None:
         """Go back to one. The same dice would fall again."""
         game, words, at = self.playout.game, self.words, slot * self.width

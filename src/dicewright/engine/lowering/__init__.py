@@ -1,4 +1,4 @@
-"""The front end: from a game's Python to functions over 64-bit words, for Numba to compile.
+"""The front end: from a game's Python to functions over 64-bit words, for the back end.
 
 It reads the source of every function that play can reach, works out each value's type, and
 writes the same computation on words of one flat memory. Whatever is fixed (classes, functions,

@@ -69,6 +69,7 @@ class Function:
     parameters: list[str] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)  # a name for each call that it makes
     size: int = 0  # in lines, with those of the callees inlined into it
+    is_compact: bool = False
     is_inlined: bool = False
 
 

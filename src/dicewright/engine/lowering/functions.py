@@ -106,6 +106,7 @@ def _define(
     finally:
         cx.stack.pop()
     function.size += len(list(render(function.code.body, 0)))
+    function.is_compact = hasattr(of.function, "_dw_compact")
     function.is_inlined = function.size <= _LARGEST_INLINED_FUNCTION and not notes.is_recursive
     cx.finished.append(function)
     return function
@@ -127,7 +128,7 @@ def _call_defined(cx: Context, function: Function, values: dict[str, Value]) -> 
     assignment = f"{', '.join(names)} = " if names else ""
     cx.code.line(f"{assignment}{function.name}({', '.join(['m', *words])})")
     cx.function.calls.append(function.name)
-    cx.function.size += function.size if function.is_inlined else 0
+    cx.function.size += function.size if function.is_inlined and not function.is_compact else 0
     if result == NEVER:
         cx.fail()
     for replaced in list(function.notes.replaces):
@@ -149,6 +150,7 @@ def text(finished: list[Function]) -> str:
 
 def _lines(function: Function) -> Iterator[str]:
     results = function.result.read().width
-    yield f"@function({len(function.parameters)}, {results}, {function.is_inlined})"
+    hints = "noinline optsize" if function.is_compact else "alwaysinline" * function.is_inlined
+    yield f"@function({len(function.parameters)}, {results}, {hints!r})"
     yield f"def {function.name}({', '.join(['m', *function.parameters])}):"
     yield from render(function.code.body, results)

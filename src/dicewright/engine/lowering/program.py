@@ -23,7 +23,7 @@ _EXTRA_FRAMES = 4000  # lowering recurses some forty frames for each call in the
 
 @dataclass(frozen=True)
 class Program:
-    """Source for Numba, and the memory that it expects.
+    """Source over words, and the memory that it expects.
 
     The source's last function takes the memory and the method's arguments.
     """

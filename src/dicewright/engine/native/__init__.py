@@ -1,1 +1,1 @@
-"""From lowered source to machine code: Numba builds it, the cache keeps it, threads run it."""
+"""From lowered source to machine code: LLVM builds it, the cache keeps it, threads run it."""

@@ -4,13 +4,11 @@ import math
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 
-from dicewright.engine.native.intrinsics import NAMESPACE, REAL, WORD, Writer, instruction
+from dicewright.engine.native.intrinsics import INSTRUCTIONS, REAL, WORD, Writer, instruction
 from dicewright.engine.native.optimiser import FROM_C
 
-__all__ = ["NAMESPACE"]  # now with these instructions too
+__all__ = ["INSTRUCTIONS"]  # now with these instructions too
 
 _LARGEST_EXACT = 2**53
 
@@ -55,7 +53,7 @@ def int_mod_nearby(w: Writer, m: Any, site: Any, a: Any, b: Any) -> Any:
     """`a % b` without dividing when `a` is within one `b` of the result, as seats are."""
     lowered = w.b.select(w.test(a, ">=", b), w.b.sub(a, b), a)
     guess = w.b.select(w.test(a, "<", 0), w.b.add(a, b), lowered)
-    result = cgutils.alloca_once_value(w.b, guess)
+    result = w.variable(guess)
     with w.b.if_then(w.expect(w.b.or_(w.test(b, "<=", 0), w.beyond(guess, b)), False)):
         w.b.store(_divmod(w, m, site, a, b)[1], result)
     return w.b.load(result)
@@ -92,7 +90,7 @@ def scale(w: Writer, bits: Any, n: Any) -> Any:
 
 # Floats. No NaN is ever let through, so the front end need not think about one.
 
-instruction(lambda w, word: w.real(word), "as_real", types.float64)
+instruction(lambda w, word: w.real(word), "as_real")
 
 
 @instruction
@@ -138,7 +136,7 @@ for _name, _method in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "
 
 def _call_c(w: Writer, m: Any, site: Any, name: str, *words: Any) -> Any:
     signature = ir.FunctionType(REAL, [REAL] * len(words))
-    function = cgutils.get_or_insert_function(w.b.module, signature, name)
+    function = w.declare(name, signature)
     if name not in ("sqrt", "floor", "ceil", "rint"):
         # LLVM would rewrite some calls in ways that round differently from Python's own call.
         function.attributes.add("nobuiltin")

@@ -5,23 +5,28 @@ import functools
 import hashlib
 import os
 from collections.abc import Callable
-from importlib import metadata
 from pathlib import Path
 
+import llvmlite
 import platformdirs
 
 from dicewright.engine import memory, vectors
 from dicewright.engine.native import loader
 from dicewright.files import write_atomically
 
-MOST_ENTRIES = 500
+MOST_ENTRIES = 1500
 _SUFFIX = ".rules"
 
 
 def folder() -> Path:
-    """Where compiled rules are kept: DICEWRIGHT_CACHE, or the system's place for caches."""
+    """Where all that is cached is kept: DICEWRIGHT_CACHE, or the system's place for caches."""
     chosen = os.environ.get("DICEWRIGHT_CACHE")
     return Path(chosen) if chosen else platformdirs.user_cache_path("dicewright", appauthor=False)
+
+
+def _entry(name: str) -> Path:
+    """Compiled rules alone can be kept elsewhere, so that several caches share them."""
+    return Path(os.environ.get("DICEWRIGHT_COMPILED") or folder()) / (name + _SUFFIX)
 
 
 def key(source: str) -> str:
@@ -35,8 +40,7 @@ def key(source: str) -> str:
 
 @functools.cache
 def _toolchain() -> bytes:
-    versions = [metadata.version(name) for name in ("numba", "llvmlite")]
-    digest = hashlib.sha256(repr((versions, loader.processor())).encode())
+    digest = hashlib.sha256(repr((llvmlite.__version__, loader.processor())).encode())
     for file in [
         *(Path(each.__file__ or "") for each in (memory, vectors)),
         *sorted(Path(__file__).parent.glob("*.py")),
@@ -59,7 +63,7 @@ def fetch(name: str, make: Callable[[], bytes]) -> bytes:
 
 def read(name: str) -> bytes | None:
     """The code stored under a key, if it is there and whole."""
-    path = folder() / (name + _SUFFIX)
+    path = _entry(name)
     try:
         stored = path.read_bytes()
     except OSError:
@@ -74,14 +78,14 @@ def read(name: str) -> bytes | None:
 
 def write(name: str, code: bytes) -> None:
     """Store code under a key."""
-    keep(folder() / (name + _SUFFIX), _seal(name, code) + code, MOST_ENTRIES)
+    keep(_entry(name), _seal(name, code) + code, MOST_ENTRIES)
 
 
 def keep(path: Path, content: bytes, most: int) -> None:
     """Write a file of the cache. Beyond `most` of its kind, drop those unused for longest."""
     with contextlib.suppress(OSError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomically(path, content)
         kind = path.parent.glob(f"*{path.suffix}")
         for old in sorted(kind, key=lambda each: each.stat().st_mtime)[:-most]:

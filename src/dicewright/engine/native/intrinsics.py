@@ -1,26 +1,21 @@
-"""The instructions that lowered source is written in, as Numba intrinsics.
+"""The instructions that lowered source is written in, each as the LLVM code that it stands for.
 
 Every operand is a 64-bit word; a float travels as its bits. One that can fail takes the memory
-`m` and a site number first, and on failure records the site and returns Numba's error status.
+`m` and a site number first, and on failure records the site and returns from its function.
 """
 
-import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from dicewright.engine import memory
 from dicewright.engine.native.optimiser import READ_SETTING
 
-WORD = ir.IntType(64)
-REAL = ir.DoubleType()
-POINTER = types.CPointer(types.int64)
+BIT, WORD, REAL = ir.IntType(1), ir.IntType(64), ir.DoubleType()
 
-NAMESPACE: dict[str, Any] = {}
+INSTRUCTIONS: dict[str, Callable[..., Any]] = {}
 
 # No address belongs to two regions. Telling LLVM so lets it keep scalars in registers while
 # lists are written.
@@ -28,13 +23,35 @@ _REGIONS = ("slot", "field", "table", "buffer", "memo", "item", "length", "items
 
 
 class Writer:
-    """Builds the LLVM instructions of one intrinsic."""
+    """Builds the LLVM instructions of one function."""
 
-    def __init__(self, context: Any, builder: Any) -> None:
-        self.context, self.b = context, builder
-        # Knowing that these reads are safe lets LLVM lift them out of loops and branches.
-        m = context.call_conv.get_arguments(builder.function)[0].attributes
-        m.dereferenceable, m.align = 8 * memory.LEAST_IMAGE, 8
+    def __init__(self, function: Any) -> None:
+        self.prologue = ir.IRBuilder(function.append_basic_block())  # for stack slots
+        self.b = ir.IRBuilder(function.append_basic_block())
+
+    def declare(self, name: str, of: Any) -> Any:
+        """A function that is defined elsewhere."""
+        return self.b.module.globals.get(name) or ir.Function(self.b.module, of, name)
+
+    def variable(self, word: Any) -> Any:
+        """A stack slot that holds a word."""
+        self.b.store(word, slot := self.prologue.alloca(WORD))
+        return slot
+
+    @contextmanager
+    def counting(self, times: Any) -> Iterator[Any]:
+        """Around the body of a loop, which is given 0, 1 and so on."""
+        counter = self.variable(WORD(0))
+        top, inside, after = (self.b.append_basic_block() for _ in range(3))
+        self.b.branch(top)
+        self.b.position_at_end(top)
+        index = self.b.load(counter)
+        self.b.cbranch(self.test(index, "<", times), inside, after)
+        self.b.position_at_end(inside)
+        yield index
+        self.b.store(self.b.add(index, WORD(1), flags=["nsw"]), counter)
+        self.b.branch(top)
+        self.b.position_at_end(after)
 
     def pointer(self, m: Any, at: Any) -> Any:
         return self.b.gep(m, [WORD(at) if isinstance(at, int) else at], inbounds=True)
@@ -59,12 +76,12 @@ class Writer:
             self.store(m, "slot", memory.SITE, site)
             # Keeps LLVM from merging the failures, which would load each site on the way to it.
             self.b.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
-            self.context.call_conv.return_exc(self.b)
+            self.b.ret(BIT(1))
 
     def stop_if(self, condition: Any) -> None:
         """Pass on a callee's failure."""
         with self.b.if_then(self.expect(condition, False)):
-            self.context.call_conv.return_exc(self.b)
+            self.b.ret(BIT(1))
 
     def expect(self, condition: Any, usually: bool) -> Any:
         bit = condition.type
@@ -84,28 +101,9 @@ class Writer:
         return self.b.bitcast(word, REAL)
 
 
-def define(name: str, signature: Any, write: Callable[..., Any]) -> Any:
-    """An intrinsic whose code is written by `write(writer, *operands)`."""
-
-    def generate(context: Any, builder: Any, _: Any, operands: Any) -> Any:
-        value = write(Writer(context, builder), *operands)
-        return WORD(0) if value is None else value
-
-    def typer(*_: Any) -> Any:
-        return signature, generate
-
-    names = [f"a{n}" for n in range(1 + len(signature.args))]  # the first is Numba's context
-    parameters = [inspect.Parameter(n, inspect.Parameter.POSITIONAL_OR_KEYWORD) for n in names]
-    typer.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    typer.__name__ = name
-    return intrinsic(typer)
-
-
-def instruction(write: Callable[..., Any], name: str = "", result: Any = types.int64) -> Any:
-    """Make `write` available to lowered source under its name."""
-    operands = list(inspect.signature(write).parameters)[1:]
-    signature = result(*(POINTER if each == "m" else types.int64 for each in operands))
-    NAMESPACE[name or write.__name__] = define(name or write.__name__, signature, write)
+def instruction(write: Callable[..., Any], name: str = "") -> Any:
+    """Make `write(writer, *operands)` available to lowered source under its name."""
+    INSTRUCTIONS[name or write.__name__] = write
     return write
 
 
@@ -125,9 +123,7 @@ for _region in _REGIONS:
 @instruction
 def get_setting(w: Writer, m: Any, at: Any) -> Any:
     """A word that the options settle, which the optimiser may replace with a constant."""
-    reader = cgutils.get_or_insert_function(
-        w.b.module, ir.FunctionType(WORD, [WORD, WORD]), READ_SETTING
-    )
+    reader = w.declare(READ_SETTING, ir.FunctionType(WORD, [WORD, WORD]))
     for promise in ("readnone", "nounwind"):
         reader.attributes.add(promise)
     return w.b.call(reader, [at, w.load(m, "table", at)])
@@ -135,16 +131,16 @@ def get_setting(w: Writer, m: Any, at: Any) -> Any:
 
 @instruction
 def copy_first_values(w: Writer, m: Any, to: Any, source: Any, size: Any) -> None:
-    with cgutils.for_range(w.b, size) as loop:
-        word = w.load(m, "table", w.b.add(source, loop.index))
-        w.store(m, "field", w.b.add(to, loop.index), word)
+    with w.counting(size) as index:
+        word = w.load(m, "table", w.b.add(source, index))
+        w.store(m, "field", w.b.add(to, index), word)
 
 
 @instruction
 def prefetch(w: Writer, m: Any, at: Any) -> None:
     small, pointer = ir.IntType(32), w.pointer(m, at)
     of = ir.FunctionType(ir.VoidType(), [pointer.type, small, small, small])
-    hint = cgutils.get_or_insert_function(w.b.module, of, "llvm.prefetch.p0")
+    hint = w.declare("llvm.prefetch.p0", of)
     w.b.call(hint, [pointer, small(0), small(3), small(1)])  # to read, to keep, and as data
 
 
@@ -213,9 +209,9 @@ def push(w: Writer, m: Any, site: Any, header: Any, stride: Any) -> Any:
     with w.b.if_then(w.expect(w.test(length, ">=", w.load(m, "capacity", capacity_at)), False)):
         capacity = w.b.add(w.b.add(length, length), WORD(8))
         old, new = w.load(m, "items", items_at), _take_items(w, m, site, capacity, stride)
-        with cgutils.for_range(w.b, used) as loop:
-            word = w.load(m, "item", w.b.add(old, loop.index))
-            w.store(m, "item", w.b.add(new, loop.index), word)
+        with w.counting(used) as index:
+            word = w.load(m, "item", w.b.add(old, index))
+            w.store(m, "item", w.b.add(new, index), word)
         w.store(m, "items", items_at, new)
         w.store(m, "capacity", capacity_at, capacity)
     w.store(m, "length", header, w.b.add(length, WORD(1)))
@@ -225,7 +221,7 @@ def push(w: Writer, m: Any, site: Any, header: Any, stride: Any) -> Any:
 @instruction
 def position(w: Writer, m: Any, site: Any, index: Any, length: Any) -> Any:
     """An index counted from the start. The usual, non-negative one costs a single test."""
-    result = cgutils.alloca_once_value(w.b, index)
+    result = w.variable(index)
     with w.b.if_then(w.expect(w.beyond(index, length), False)):
         from_end = w.b.add(index, length)
         w.fail_if(m, site, w.b.or_(w.test(index, ">=", 0), w.test(from_end, "<", 0)))

@@ -1,4 +1,4 @@
-"""Load an object file and call it, without Numba and without holding Python's lock."""
+"""Load an object file and call it, without holding Python's lock."""
 
 import ctypes
 from typing import Any

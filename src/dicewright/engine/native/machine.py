@@ -47,7 +47,7 @@ def _key(program: Program, tuned: bool) -> str:
 
 @functools.lru_cache(maxsize=32)  # so that a cache which cannot be written costs time only once
 def _build(source: str) -> bytes:
-    from dicewright.engine.native import build  # Importing Numba takes longer than a cached run.
+    from dicewright.engine.native import build  # which a cached run has no need to load
 
     try:
         return build.build(source)

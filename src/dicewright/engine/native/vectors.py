@@ -4,11 +4,11 @@ from typing import Any
 
 from llvmlite import ir
 
-from dicewright.engine.native.arithmetic import NAMESPACE
+from dicewright.engine.native.arithmetic import INSTRUCTIONS
 from dicewright.engine.native.intrinsics import REAL, WORD, Writer, instruction
 from dicewright.engine.vectors import WIDTH
 
-__all__ = ["NAMESPACE"]  # now with these instructions too
+__all__ = ["INSTRUCTIONS"]  # now with these instructions too
 
 _SINGLE, _LANE = ir.FloatType(), ir.IntType(32)
 _ROW = ir.VectorType(_SINGLE, WIDTH)
