@@ -1,7 +1,8 @@
 """The examples in the README and the manual run, and print what they are shown to print.
 
 A Python block follows a comment that names its file. In a console block, `...` stands for any text,
-and whatever follows a prompt is typed.
+and whatever follows a prompt is typed. Every page has an example, and every example shows enough
+output to fail by.
 """
 
 import doctest
@@ -22,17 +23,42 @@ BLOCK = re.compile(r"(?:<!-- (file|append): (\S+) -->\n)?```(\w+)\n(.*?)```", re
 TYPED = re.compile(r"^(?:\w+>|\w+'s words:|\w+, press Enter [\w ]+\.|End the .*\)) ?(.*)$", re.M)
 
 
+STUDY = ROOT / "docs" / "snowball.md"  # it trains ten bots
+LEAST_SHOWN = 12  # characters
+
+
+def commands_in(block):
+    """Each command, and the output that is shown for it."""
+    examples = block.replace("\\\n", "").split("$ dicewright ")[1:]
+    assert examples, block
+    return [example.partition("\n")[::2] for example in examples]
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def run(command, shown):
+    assert len(squeezed(shown.replace("...", ""))) >= LEAST_SHOWN, f"{command} shows too little"
+    typed = "".join(f"{line}\n" for line in TYPED.findall(shown))
+    result = CliRunner().invoke(app, shlex.split(command), typed, catch_exceptions=False)
+    status = 2 if shown.startswith("Error") else 1 if shown.startswith("Not verified") else 0
+    assert result.exit_code == status, result.output
+    assert "Warning" not in result.output or "Warning" in shown
+    return result.output
+
+
 def run_console(block):
-    for example in block.replace("\\\n", "").split("$ dicewright ")[1:]:
-        command, _, shown = example.partition("\n")
-        typed = "".join(f"{line}\n" for line in TYPED.findall(shown))
-        result = CliRunner().invoke(app, shlex.split(command), typed, catch_exceptions=False)
-        status = 2 if shown.startswith("Error") else 1 if shown.startswith("Not verified") else 0
-        assert result.exit_code == status, result.output
-        assert "Warning" not in result.output or "Warning" in shown
-        pattern = ".*".join(re.escape("".join(part.split())) for part in shown.split("..."))
-        assert pattern, f"{command} shows no output"
-        assert re.match(pattern, "".join(result.output.split())), result.output
+    for command, shown in commands_in(block):
+        output = run(command, shown)
+        pattern = ".*".join(re.escape(squeezed(part)) for part in shown.split("..."))
+        assert re.match(pattern, squeezed(output)), output
+
+
+@pytest.mark.parametrize("shown", ["...", "Seat 1 ...", "...\nSeat 2 wins every game.\n..."])
+def test_an_example_that_shows_too_little_or_the_wrong_thing_fails(shown):
+    with pytest.raises(AssertionError):
+        run_console(f"$ dicewright simulate first-to-six --games 9 --interpret\n{shown}\n")
 
 
 def words_in(picture):
@@ -40,11 +66,27 @@ def words_in(picture):
     return re.findall(r">([^<]+)<", picture)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_study_runs_at_low_effort(tmp_path, monkeypatch):
+    """Weak bots and few games give other figures, so this checks only the tables and charts."""
+    monkeypatch.chdir(tmp_path)
+    blocks = (block for *_, block in BLOCK.findall(STUDY.read_text("utf-8")))
+    for command, shown in (each for block in blocks for each in commands_in(block)):
+        weak = re.sub(r"--games \d+", "", command).replace("strong", "strong:effort=0.003")
+        output = run(f"{weak} --games 600", shown)
+        for heading in re.findall(r"(.*)\n─", shown):
+            assert squeezed(heading) in squeezed(output)
+        assert all(map(os.path.exists, re.findall(r"--chart \w+=(\S+)", command)))
+
+
+@pytest.mark.parametrize(
+    "page", [pytest.param(p, id=p.name, marks=[pytest.mark.full] * (p == STUDY)) for p in PAGES]
+)
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
-    for action, name, language, block in BLOCK.findall(page.read_text("utf-8")):
+    blocks = BLOCK.findall(page.read_text("utf-8"))
+    assert {"console", "pycon"} & {language for _, _, language, _ in blocks}, "no example runs"
+    for action, name, language, block in blocks:
         assert language in ("python", "json", "console", "pycon", "sh", "toml")
         if language in ("python", "json"):
             before = Path(name).read_text("utf-8") + "\n\n" if action == "append" else ""
@@ -53,6 +95,7 @@ def test_examples(page, tmp_path, monkeypatch):
             run_console(block)
         elif language == "pycon":
             example = doctest.DocTestParser().get_doctest(block, {}, page.name, None, 0)
+            assert any(each.want for each in example.examples), f"{block} shows nothing"
             assert doctest.DocTestRunner().run(example).failed == 0
     # A page's charts are those that its commands draw.
     for chart in re.findall(r"\]\((?:docs/)?charts/(.+?)\)", page.read_text("utf-8")):

@@ -60,12 +60,12 @@ def work(monkeypatch):
         done, most = 0, None
 
     def counted(function):
-        def call(*arguments):
+        def call(*arguments, **keywords):
             if Work.done == Work.most:
                 Work.done, Work.most = 0, None
                 raise KeyboardInterrupt
             Work.done += 1
-            return function(*arguments)
+            return function(*arguments, **keywords)
 
         return call
 

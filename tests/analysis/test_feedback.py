@@ -8,7 +8,8 @@ import pytest
 
 from dicewright import Figure, InterpretedWarning, PlayError, analyze, trace
 from dicewright.analysis import patterns
-from dicewright.analysis.feedback import measure, verdict
+from dicewright.analysis.feedback import measure
+from dicewright.analysis.verdicts import verdict
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.runner import Runner
 from planted import PLANTED
@@ -18,17 +19,6 @@ from support import assert_near, figures
 COMEBACK = sum(math.comb(8, ups) for ups in range(4)) / 2**8
 # It changes sides when it is level after 2, 4, 6 or 8 steps, and then goes on the same way.
 LEAD_CHANGES = sum(math.comb(2 * n, n) / 4**n / 2 for n in range(1, 5))
-RACE = """
-class Race(Game):
-    players = 2
-    score: list[int] = per_seat(0)
-    def turn(self):
-        self.score[self.seat] += self.roll(6)
-        if self.score[self.seat] >= 25:
-            self.win(self.seat)
-    def standing(self, seat):
-        return self.score[seat]
-"""
 
 
 @pytest.mark.parametrize(("pull", "said"), [(0.05, "positive"), (0, "neutral"), (-0.2, "negative")])
@@ -97,8 +87,7 @@ def test_the_course_of_a_game_that_is_known_throughout(game_from, interpret):
     won = [figure.value for figure in result.leader_wins]
     assert won[:1] + won[3:] == [0, 0, 0, 1, 1, 0, 0, 1]
     assert 0 < won[1] == won[2] < 1  # lots are drawn between the two that are level
-    curve = {p.lead: (p.seen / 50, p.change.value, p.falls.value) for p in result.curve}
-    assert curve == {-2: (1, 1, 0), -1: (8, 1.25, 0), 1: (2, -0.5, 0.5), 2: (4, -2.5, 0.75)}
+    assert (result.gain, result.curve) == (None, None)  # no lead is won by luck
     assert [(game.number, game.winner) for game in result.samples] == [(n, 1) for n in (1, 2, 3, 4)]
     assert result.samples[0].standings == tuple(zip(*script, strict=True))
 
@@ -148,8 +137,10 @@ def test_threads_change_no_figure():
     assert figures(one) == figures(three)
 
 
-def test_a_race_has_a_gain_but_no_early_gain(game_from):
-    result = analyze(game_from(RACE), seed=1)
+def test_feedback_that_sets_in_late_is_said_to(game_from):
+    rules = PLANTED.replace("self.pull * self.gap", "self.pull * self.gap * (self.played > 8)")
+    rules = rules.replace("self.played == 9", "self.played >= 9 and self.roll(4) == 1")
+    result = analyze(game_from(rules, items="pull=0.05"), seed=1)
     assert (result.verdict, patterns.is_only_late(result)) == ("positive", True)
     assert_near(result.early_gain, 0)
     assert not patterns.is_only_late(analyze("liars-dice", games=5000, seed=1))
@@ -157,24 +148,29 @@ def test_a_race_has_a_gain_but_no_early_gain(game_from):
 
 def test_leads_are_taken_over_the_seats_that_began_the_round(game_from):
     game = game_from("""
-        ROUNDS = [(6, 3, 0, 9), (9, 0, 0, 50), (9, 0, 0, 50)]
+        ROUNDS = [(0, 0, 0, 9), (6, 3, 0, 9), (9, 0, 0, 50), (9, 0, 0, 70)]
         class Fixed(Game):
             players = 4
             step: int = 0
+            luck: int = 0
             def turn(self):
+                self.luck = self.luck or self.roll(2)
                 self.step += 1
                 self.end_round()
-                if self.step == 2:
+                if self.step == 3:
                     self.win(2)
             def standing(self, seat):
-                return ROUNDS[self.step][seat]
+                return self.luck * ROUNDS[self.step][seat]
             def still_in(self, seat):
-                return seat < 3 - self.step
+                return seat < min(4 - self.step, 3)
     """)
-    result = analyze(game, games=2, interpret=True)
-    # Leads (3, 0, -3) change by (3, -3, 0); then leads (4.5, -4.5) stay as they are.
+    result = analyze(game, games=60, seed=1, interpret=True)
+    # In twins of unlike luck, gaps (3, 0, -3) change by (3, -3, 0); then (4.5, -4.5) stay.
     assert result.gain.value == pytest.approx(9 / (18 + 40.5))
-    assert (result.first_loser_wins.value, result.verdict) == (1, "unclear")
+    assert result.first_loser_wins.value == 1
+    # A lead of 6 grows by 6, and in the twin by 6 or by 3.
+    curve = {point.lead: point.change for point in analyze(game, seed=1).curve}
+    assert_near(curve[6], 1.5)
 
 
 @pytest.mark.parametrize("game", ["first-to-six", "over-under", "liars-dice:duel"])

@@ -52,14 +52,14 @@ def test_json_has_the_promised_keys():
         ("compare liars-dice liars-dice:house", "liars-dice:house still snowballs, but less than"),
         ("compare liars-dice lcr", "lcr pulls players back together, unlike liars-dice"),
         ("compare lcr lcr", "no clear difference"),
-        ("compare lcr first-to-six", "for feedback (it has no standing"),
+        ("compare lcr first-to-six", "first-to-six cannot be compared with lcr for feedback"),
         ("compare lcr lcr:last-chip lcr:dots", "The shortest is lcr (29 turns)"),
         ("compare lcr lcr:last-chip lcr:dots", "cannot tell which has the fairest seats"),
         ("compare lcr lcr:last-chip lcr:dots", "% of the games of lcr:dots"),
         ("compare lcr:players=2 lcr:players=2,chips=2 lcr:players=5", "are those of lcr:players=5"),
         ("compare lcr:players=5 lcr:dots", "different numbers of players, from 4 to 5"),
         ("analyze liars-dice", "Played by the strategy cautious"),
-        ("analyze first-to-six", "add a method standing"),
+        ("analyze first-to-six", "Add a method standing"),
         ("compare lcr lcr:wild --max-turns 30", "games of lcr:wild were cut off after 30 turns"),
         ("analyze over-under", "no feedback to measure"),
         ("simulate first-to-six", "Seat 1 (54"),
@@ -167,7 +167,10 @@ def test_a_games_own_text_stays_text_and_out_of_the_json(game_file):
     assert result.stderr.count("Warning: ") == 1
 
 
-@pytest.mark.parametrize(("command", "unwanted"), [("--help", "numpy"), ("simulate pig", "llvmlite.ir")])
+@pytest.mark.parametrize(
+    ("command", "unwanted"),
+    [("--help", "numpy"), ("simulate pig", "dicewright.engine.native.build")],
+)
 def test_heavy_imports_wait_until_needed(command, unwanted):
     run("simulate pig --games 1")
     script = (

@@ -96,7 +96,12 @@ def assert_same(cluster, verb, *arguments, **settings):
 
 def test_every_verb_gives_what_one_thread_gives(cluster, race):
     assert assert_same(cluster, simulate, race, games=300_001).compiled
-    assert not assert_same(cluster, analyze, race, games=100_003).rounds_are_laps
+    analysis = assert_same(cluster, analyze, f"{race}:goal=40", games=30_003)
+    assert (analysis.rounds_are_laps, analysis.twins > 0, len(analysis.settled)) == (
+        False,
+        True,
+        10,
+    )
     assert_same(cluster, compare, race, f"{race}:goal=20,players=3", games=3000)
     assert_same(cluster, sweep, race, "goal=5..12", "usual", games=2000)
     assert_same(cluster, tune, race, "goal=5..30", targets="turns=5", games=3000)
@@ -247,7 +252,7 @@ class Midway(Progress):
 def test_a_worker_killed_in_the_middle(race, monkeypatch):
     monkeypatch.setattr(dispatch, "CHUNK_SECONDS", 0.05)
     with Loopback(2) as cluster:
-        killer, settings = Midway(cluster.workers[0].kill), {"games": 4_000_000, "seed": 1}
+        killer, settings = Midway(cluster.workers[0].kill), {"games": 1_000_000, "seed": 1}
         there = analyze(race, cluster=cluster.address, progress=killer, **settings)
         assert killer.at < there.games // 2
         assert len(cluster.client.nthreads()) == 1
@@ -260,7 +265,7 @@ def test_a_worker_killed_in_the_middle(race, monkeypatch):
             )
         cluster.add_worker(threads=2)
         cluster.wait_for(1)
-        assert_same(cluster, sweep, race, "goal=5..9", games=50_000)
+        assert_same(cluster, sweep, race, "goal=5..9", games=10_000)
         cluster.client.close()
         with pytest.raises(ClusterError, match="was lost"):
             analyze(

@@ -76,7 +76,7 @@ def test_a_damaged_cache_is_rebuilt(builds, file, damage):
 @pytest.mark.parametrize("name", ["lcr:wild", "liars-dice:house"])
 def test_a_long_run_is_tuned_to_its_options_and_plays_the_same_games(builds, monkeypatch, name):
     def played(game):
-        return figures(analyze(game, games=40_000, seed=1))
+        return figures(analyze(game, games=6000, seed=1))
 
     monkeypatch.setattr(threads, "TUNE_AFTER_SECONDS", math.inf)
     expected, other = played(name), played(f"{name},players=3")

@@ -93,9 +93,13 @@ def test_each_variant_gets_its_own_bot_and_the_wait_is_said_first(run, bots):
     assert len(shelved() - before) == bots
 
 
-def test_strong_beats_cautious_two_times_in_three():
-    result = tournament("liars-dice:players=2", strategy=["strong", "cautious"], seed=1)
-    assert result.matches[0].win.value >= 0.67
+@pytest.mark.parametrize(
+    ("strong", "share"),
+    [("strong:effort=0.1", 0.55), pytest.param("strong", 0.67, marks=pytest.mark.full)],
+)
+def test_strong_beats_cautious(strong, share):
+    result = tournament("liars-dice:players=2", strategy=[strong, "cautious"], seed=1)
+    assert result.matches[0].win.value >= share
 
 
 def test_strong_plays_a_game_without_choices_at_once():

@@ -18,8 +18,8 @@ MEASURE = """charts => charts.map(chart => ({
 @pytest.mark.parametrize(
     ("make", "charts"),
     [
-        (lambda: analyze("pig", games=3000, seed=1), 5),
-        (lambda: compare("lcr", "lcr:wild,chips=4", games=3000, seed=1), 8),
+        (lambda: analyze("pig", games=3000, seed=1), 6),
+        (lambda: compare("lcr", "lcr:wild,chips=4", games=3000, seed=1), 9),
         (lambda: solve("pig:target=50"), 5),
         (lambda: solve("liars-dice:duel,sides=4"), 3),
         (lambda: tournament("pig", strategy=["random", "hold-at", "hold-at:limit=9"]), 1),

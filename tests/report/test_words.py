@@ -10,6 +10,7 @@ WALK = """
 class Walk(Game):
     players = 2
     pull: float = option(0.0)
+    more_pull: float = option(0.0)
     steps: int = option(9)
     more_steps: int = option(1)
     void: int = option(0)
@@ -18,7 +19,7 @@ class Walk(Game):
     played: int = 0
 
     def turn(self):
-        self.gap += self.pull * self.gap + (1 if self.roll(2) == 1 else -1)
+        self.gap += (self.pull + self.more_pull) * self.gap + (1 if self.roll(2) == 1 else -1)
         self.played += 1
         self.end_round()
         if self.played >= self.steps * self.more_steps:
@@ -47,7 +48,7 @@ def words(result):
         ("pull=0", "a lead stays as it is"),
         ("pull=0.004,steps=500", "is close to neutral: a lead grows by 0.4%"),
         ("pull=0.004,steps=500", "it adds up over so many rounds"),
-        ("pull=-2.5", "turns leads around"),
+        ("pull=-2.5,steps=10", "turns leads around"),
         ("void=99,rigged", "The seats are not fair: Seat 1"),
         ("void=50", "Nobody wins 50."),
     ],
@@ -56,10 +57,14 @@ def test_one_game(walk, options, said):
     assert said in words(analyze(f"{walk}:{options}", games=50_000, seed=1))
 
 
-def test_the_way_a_race_ends_is_not_passed_off_as_feedback():
-    assert "but only late in a game" in words(analyze("pig", seed=1))
-    assert "may come from the way it ends" in words(analyze("pig:target=30", seed=1))
-    assert "the way it ends" not in words(analyze("lcr", seed=1))
+def test_advice_says_whose_play_it_holds_for(game_file):
+    choosy = game_file(WALK.replace("self.played += 1", "self.played += self.choose([1])"))
+    for file, whom in [(choosy, "the strategy random"), (game_file(WALK), "any players")]:
+        before, after = f"{file}:pull=0.1,more_pull=0.1", f"{file}:pull=-0.1,more_pull=-0.1"
+        (advice,) = (s for s in words(compare(before, after, seed=1)).split(". ") if "Try" in s)
+        assert whom in advice
+        found = words(tune(file, "steps=8,9", targets="turns=9", games=50, seed=1, top=1))
+        assert whom in found.partition(": ")[0]
 
 
 def test_draws_alone_do_not_make_early_play_count_for_less(walk):

@@ -27,7 +27,7 @@ def test_the_seat_bias_is_within_its_interval_95_times_in_100_or_more(chances):
     """An interval that covers 95% misses 130 times or more in 2,000 once in 500 seeds."""
     truth = max(abs(chance / sum(chances) - 1 / len(chances)) for chance in chances)
     draws = np.random.default_rng(1).multinomial(3000, [*chances, 0], 2000)
-    biases = [seat_bias(wins[:-1].tolist()) for wins in draws]
+    biases = [seat_bias(wins[:-1].tolist(), 0) for wins in draws]
     assert sum(not bias.low <= truth <= bias.high for bias in biases) < 130
     assert max(bias.high - bias.low for bias in biases) < 0.05
 

@@ -114,7 +114,8 @@ def test_ctrl_c_leaves_the_result_of_the_games_so_far():
         analyze("lcr", games=10**12, seed=1, progress=Impatient())
     partial = caught.value.result
     whole = analyze("lcr", games=partial.games, seed=1)
-    assert figures(partial) == figures(whole) | {"partial": True}
+    untested = {"settled": None, "settled_by_setup": None, "verdict": "unclear"}
+    assert figures(partial) == figures(whole) | {"partial": True} | untested
 
 
 def test_ctrl_c_in_a_comparison_keeps_the_variants_so_far():

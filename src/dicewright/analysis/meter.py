@@ -3,7 +3,7 @@
 import functools
 
 from dicewright.analysis.leaders import LeaderRecorder
-from dicewright.analysis.pilot import Design, PilotRecorder
+from dicewright.analysis.pilot import Design
 from dicewright.analysis.samples import SampleRecorder
 from dicewright.analysis.settled import SettledRecorder
 from dicewright.analysis.standings import Standings
@@ -62,18 +62,16 @@ class FeedbackMeter(OutcomeMeter):
         super().__init__(design, kernel, standings)
         self.twins = TwinRecorder(self.snapshots, standings, kernel.rows, design)
         self.leaders = LeaderRecorder(standings, kernel.rows, kernel.seed)
-        self.samples = SampleRecorder(standings)
-        self.pilot = PilotRecorder(self.playout, standings)
+        self.samples = SampleRecorder(standings, design.sample_games)
 
     def recorders(self) -> list[Recorder]:
-        return [self.settled, self.twins, self.twins.curve, self.leaders, self.samples, self.pilot]
+        return [self.settled, self.twins, self.twins.curve, self.leaders, self.samples]
 
     def begin_chunk(self) -> None:
         self.settled.begin_chunk()
         self.twins.curve.begin_chunk()
         self.leaders.begin_chunk()
         self.samples.begin_chunk()
-        self.pilot.begin_chunk()
 
     def before_round(self, game: Game) -> None:
         self.standings.read(game)
@@ -88,7 +86,6 @@ class FeedbackMeter(OutcomeMeter):
         self.twins.begin_game(number)
         self.leaders.begin_game(number)
         self.samples.begin_game(number)
-        self.pilot.begin_game(number)
         while True:
             rounds = playout.rounds
             goes_on = playout.play(rounds + 1, True)
@@ -101,15 +98,12 @@ class FeedbackMeter(OutcomeMeter):
             self.twins.note(rounds, goes_on)
             if not goes_on:
                 break
-            self.pilot.begin_round()
             self.settled.begin_round(rounds)
             self.standings.advance()
 
     def end_game(self, row: int) -> None:
-        game = self.playout.game
-        self.leaders.end_game(game, row, self.playout.rounds)
-        self.samples.end_game(game)
-        self.pilot.end_game()
+        self.leaders.end_game(self.playout.game, row, self.playout.rounds)
+        self.samples.end_game(self.playout)
         # A design has one of these two on, since each plays over the game that has just stopped.
         self.twins.end_game(row)
         self.settled.end_game()

@@ -1,6 +1,6 @@
 """The passes over a plan's games that one analysis takes: a pilot, the twins, and continuations.
 
-In every pass the numbered games are those that `simulate` plays. Twins, spares and continuations
+After the pilot, the numbered games are those that `simulate` plays. Twins, spares and continuations
 branch off them with dice of their own, and count towards no figure but their own.
 """
 
@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from dicewright.analysis import pilot, settled
 from dicewright.analysis.meter import meter_for
-from dicewright.analysis.pilot import PILOT_GAMES, Design
+from dicewright.analysis.pilot import PILOT_GAMES, PILOT_SEED, Design
 from dicewright.analysis.settled import Settling
 from dicewright.analysis.tally import FeedbackTally, SettledTally
 from dicewright.errors import BranchError, PlayError
@@ -37,26 +37,34 @@ class Passes:
 
 def play(runner: Runner, plan: Plan, stage: Progress | None, *, with_settled: bool) -> Passes:
     """Raises PlayError, or KeyboardInterrupt if no game was done."""
-    first_few = replace(plan, games=min(plan.games, PILOT_GAMES))
-    trial = runner.run(first_few, FeedbackTally, meter_for(plan), Progress())
-    if trial.partial or (stage is not None and not trial.tally.total("finished")):
-        if stage is not None:
-            stage.played("", plan.games, plan.games)
-        return Passes(trial, Design(), Settling())
-    can_branch = trial.compiled or _can_branch(runner, trial)
-    design = pilot.design_from(trial.tally.pilot, plan.game.players) if can_branch else Design()
     try:
-        meter, laps = meter_for(plan, design), trial.rounds_are_laps
-        main = runner.run(plan, FeedbackTally, meter, stage, may_be_laps=laps)
-        main = replace(main, seconds=main.seconds + trial.seconds)
-        unfinished = share(main.tally.games - main.tally.total("finished"), main.tally.games)
-        if main.partial or not (with_settled and can_branch and finishes(unfinished)):
-            return Passes(main, design, Settling(), can_branch)
-        return _with_settled(runner, main, design, stage)
+        return _play(runner, plan, stage, with_settled)
     except PlayError as error:
-        # A game that fails by itself can be traced, and a branch cannot, so look for one.
+        # One of the run's own games can be traced, and a branch cannot, so look for one that fails.
         runner.run(plan, Tally, meter_for(plan), Progress())
+        if error.seed != plan.seed:
+            raise
         raise BranchError.of(error) from error.cause
+
+
+def _play(runner: Runner, plan: Plan, stage: Progress | None, with_settled: bool) -> Passes:
+    few = replace(plan, games=min(plan.games, PILOT_GAMES))
+    meter = meter_for(plan, Design(PILOT_GAMES))
+    trial = runner.run(replace(few, seed=PILOT_SEED), FeedbackTally, meter, Progress())
+    if trial.partial:
+        raise KeyboardInterrupt
+    if stage is not None and not trial.tally.total("finished"):
+        dropped = runner.run(few, FeedbackTally, meter_for(plan), Progress())
+        stage.played("", plan.games, plan.games)
+        return Passes(dropped, Design(), Settling())
+    can_branch = trial.compiled or _can_branch(runner, trial)
+    design = pilot.design_from(trial.tally.samples, plan.game.players) if can_branch else Design()
+    main = runner.run(plan, FeedbackTally, meter_for(plan, design), stage)
+    main = replace(main, seconds=main.seconds + trial.seconds)
+    unfinished = share(main.tally.games - main.tally.total("finished"), main.tally.games)
+    if main.partial or not (with_settled and can_branch and finishes(unfinished)):
+        return Passes(main, design, Settling(), can_branch)
+    return _with_settled(runner, main, design, stage)
 
 
 def _with_settled(

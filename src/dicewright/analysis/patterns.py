@@ -23,7 +23,7 @@ def best_and_worst_seats(result: Simulation) -> tuple[int, int] | None:
     """
     chances = [figure.value for figure in result.win]
     best, worst = max(chances), min(chances)
-    error = math.sqrt((best + worst) / result.games)
+    error = math.sqrt((best + worst + result.unfinished.value) / result.games)
     gap = best - worst - result.unfinished.value
     if gap <= 0 or (result.fairness != "unfair" and gap < z_among(len(chances)) * error):
         return None

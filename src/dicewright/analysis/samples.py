@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 from dicewright.analysis.standings import Standings
 from dicewright.engine.primitives import compact
-from dicewright.rules.game import NOBODY, Game
+from dicewright.rules.game import NOBODY
 from dicewright.simulation.kernel import Recorder
 from dicewright.simulation.players import Rows
-from dicewright.simulation.playout import column
+from dicewright.simulation.playout import NEVER, Playout, column
 
 CANNOT_OVERFLOW = True
 
 SAMPLE_GAMES = 4
 _MOST_STANDINGS = 1200
 # A game's block holds a heading, then a round, seat and standing for each entry.
-_ENTRIES, _ROUNDS, _WINNER, _HEADING = range(4)
+_ENTRIES, _ROUNDS, _WINNER, _IS_OVER, _ENDS_ON_MARK, _HEADING = range(6)
 _BLOCK = _HEADING + 3 * _MOST_STANDINGS
 
 
@@ -32,22 +32,22 @@ class SampleGame:
 
 
 class SampleRecorder(Recorder):
-    """Writes down games 1 to SAMPLE_GAMES. This runs inside the compiled loop."""
+    """Writes down the first so many games. This runs inside the compiled loop."""
 
     TOTALS = ("samples",)
 
-    def __init__(self, standings: Standings) -> None:
-        self.standings = standings
-        self.samples = column("d", SAMPLE_GAMES * _BLOCK)
+    def __init__(self, standings: Standings, games: int) -> None:
+        self.standings, self.games = standings, games
+        self.samples = column("d", games * _BLOCK)
         self.begin_game(0)
 
     def begin_chunk(self) -> None:
-        for game in range(SAMPLE_GAMES):
+        for game in range(self.games):
             self.samples[game * _BLOCK + _ENTRIES] = 0.0
 
     def begin_game(self, number: int) -> None:
-        self.block = (number - 1) * _BLOCK if 1 <= number <= SAMPLE_GAMES else -1
-        self.entries = self.rounds = 0
+        self.block = (number - 1) * _BLOCK if 1 <= number <= self.games else -1
+        self.entries = 0
         self.is_full = False
 
     @compact
@@ -55,7 +55,7 @@ class SampleRecorder(Recorder):
         """So many rounds have been played."""
         if self.block < 0:
             return
-        now, self.rounds = self.standings, rounds
+        now = self.standings
         seats = now.was_in if rounds else now.is_in
         self.is_full |= self.entries + now.players > _MOST_STANDINGS
         for seat in range(0 if self.is_full else now.players):
@@ -65,11 +65,13 @@ class SampleRecorder(Recorder):
                 self.samples[at + 2] = now.values[seat]
                 self.entries += 1
 
-    def end_game(self, game: Game) -> None:
+    def end_game(self, playout: Playout) -> None:
         if self.block >= 0:
             self.samples[self.block + _ENTRIES] = float(self.entries)
-            self.samples[self.block + _ROUNDS] = float(self.rounds)
-            self.samples[self.block + _WINNER] = float(game._dw_winner)
+            self.samples[self.block + _ROUNDS] = float(playout.rounds)
+            self.samples[self.block + _WINNER] = float(playout.game._dw_winner)
+            self.samples[self.block + _IS_OVER] = float(playout.game._dw_over)
+            self.samples[self.block + _ENDS_ON_MARK] = float(playout.end_place() == NEVER)
 
 
 Entries = tuple[tuple[float, float, float], ...]
@@ -82,7 +84,14 @@ class Written:
     number: int
     winner: int
     rounds: int
+    is_over: bool
+    ends_on_mark: bool  # whether its last round was ended by `end_round`
     entries: Entries
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether there was room for all its rounds."""
+        return self.entries[-1][0] == self.rounds
 
     def sample(self, players: int) -> SampleGame:
         """The game, by seat."""
@@ -96,8 +105,10 @@ class Written:
 def written_in(rows: Rows) -> tuple[Written, ...]:
     """The sample games that one chunk played."""
     found = []
-    for number, block in enumerate(rows["samples"].reshape(SAMPLE_GAMES, _BLOCK), 1):
+    for number, block in enumerate(rows["samples"].reshape(-1, _BLOCK), 1):
         if size := int(block[_ENTRIES]):
             entries = tuple(map(tuple, block[_HEADING:].reshape(-1, 3)[:size].tolist()))
-            found.append(Written(number, int(block[_WINNER]), int(block[_ROUNDS]), entries))
+            winner, rounds = int(block[_WINNER]), int(block[_ROUNDS])
+            flags = bool(block[_IS_OVER]), bool(block[_ENDS_ON_MARK])
+            found.append(Written(number, winner, rounds, *flags, entries))
     return tuple(found)

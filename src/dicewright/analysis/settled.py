@@ -91,6 +91,7 @@ class SettledRecorder(Recorder):
         for mark in range(self.reached, _MARKS + 1):
             outcomes[mark] = outcomes[0]
         both_reached = self._play_twin() if self.playout.rounds > 0 else 0
+        both_reached *= self.players > 1  # with no rival, a standing has nothing to be blind to
         for mark in range(_MARKS):
             at = (self.batch * _MARKS + mark) * _SUMS
             for later in range(mark + 1, _MARKS + 1):
@@ -117,15 +118,9 @@ class SettledRecorder(Recorder):
         self.outcomes[0] = outcome_of(playout.game)
         return mark
 
-    @compact
     def _gap(self, mark: int, outcome: int) -> float:
-        """How much better a winner stood than in the twin. For no winner, the seats' mean."""
-        if outcome >= 0:
-            return float(self.gaps[mark * self.players + outcome])
-        total = 0.0
-        for seat in range(self.players):
-            total += self.gaps[mark * self.players + seat]
-        return total / self.players
+        """How much better a winner stood than in the twin."""
+        return self.gaps[mark * self.players + outcome] if outcome >= 0 else 0.0
 
 
 @dataclass(frozen=True)
@@ -167,7 +162,7 @@ def summarise(totals: Sums, outcomes: Counter[tuple[int, int]]) -> Settling:
         by_play, by_standing = (
             mean(sums[n, mark], _MARKS - mark) for n in (_BY_PLAY, _BY_STANDING)
         )
-        lack = by_play * _LITTLE - by_standing
+        lack = by_play * _LITTLE - by_standing * math.copysign(1, by_standing.value)
         is_much = by_play.value >= _MUCH * doubts[0].value
         return is_much and lack.value > _SURELY * math.sqrt(lack.variance)
 

@@ -9,8 +9,6 @@ from typing import Any, Self
 import numpy as np
 
 from dicewright import figures
-from dicewright.analysis import pilot
-from dicewright.analysis.pilot import PilotGame
 from dicewright.analysis.samples import Written, written_in
 from dicewright.figures import Figure
 from dicewright.rules.game import NOBODY
@@ -56,7 +54,6 @@ class FeedbackTally(Tally):
     twins: int = 0  # pairs that began some round that counts with a gap
     lead_changes: Counter[int] = field(default_factory=Counter)  # of finished games
     samples: tuple[Written, ...] = ()
-    pilot: tuple[PilotGame, ...] = ()
 
     @classmethod
     def of(cls, rows: Rows) -> Self:
@@ -81,7 +78,6 @@ class FeedbackTally(Tally):
                 twins=len(pairs),
                 lead_changes=counts(rows["lead_changes"][finished]),
                 samples=written_in(rows),
-                pilot=pilot.games_in(rows),
             )
         for name, values in counted.items():
             sums[name] = whole_numbers(np.bincount(batches, values, BATCHES))

@@ -22,8 +22,7 @@ from dicewright.simulation.snapshots import NOW, ROUND, SETUP, Snapshots
 
 CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
-# With four, Pig's unbanked win still shows as a gain of -0.003.
-SPARES, SPARES_WHILE_CALM = 8, 1
+SPARES, SPARES_WHILE_CALM = 4, 1
 
 
 class TwinRecorder(Recorder):
@@ -47,6 +46,7 @@ class TwinRecorder(Recorder):
         self.players = players = standings.players
         self.every, self.screens = design.twin_every, design.screens_rounds
         self.most_rounds = design.most_rounds
+        self.too_high, self.too_low = design.too_high, design.too_low
         self.early_rounds, self.calm_rounds = design.early_rounds, design.calm_rounds
         self.growth, self.spread, self.falls = (column("d", rows) for _ in range(3))
         self.early_growth, self.early_spread = column("d", rows), column("d", rows)
@@ -146,11 +146,14 @@ class TwinRecorder(Recorder):
 
         A standing may stall there: at the end of a track, or for a win that is never banked. Spare
         copies of the round judge that, since going by the round's own dice would bias the gain.
+        They miss an unlikely end, so no seat counts that is near where the pilot saw them stall.
         """
         if not self.screens:
             return
         playout, snapshots = self.playout, self.snapshots
         number = playout.rounds
+        for seat in range(self.players):
+            counts[at + seat] &= self.too_low < self.standings.values[seat] < self.too_high
         snapshots.save(NOW)
         for spare in range(SPARES_WHILE_CALM if number <= self.calm_rounds else SPARES):
             left = 0

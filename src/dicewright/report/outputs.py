@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import altair
     import pandas
 
-_OF_GAMES = ("length", "seats", "curve", "falls", "decided", "samples")
+_OF_GAMES = ("length", "seats", "curve", "falls", "settled", "decided", "samples")
 CHARTS = {
     "simulate": _OF_GAMES[:2],
     "analyze": (*_OF_GAMES, "skill"),

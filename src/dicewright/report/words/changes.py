@@ -27,13 +27,8 @@ def of_comparison(comparison: Comparison) -> list[str]:
     first, *others = comparison.variants
     pairs = list(zip(others, comparison.differences, strict=True))
     words = [f"{_feedback(first, *pair)}{_length(first, *pair)}." for pair in pairs]
-    if len(pairs) > 1 and patterns.are_enough(*comparison.variants):
-        if (best := trends.nearest_to_neutral(comparison.variants)) and best.gain:
-            nearest = (
-                f"{best.label} has the feedback nearest to neutral ({rate(best.gain)} a round)"
-            )
-            words.insert(0, f"Of {len(comparison.variants)} rule sets, {nearest}.")
-        words[1:1] = _extremes(comparison.variants)
+    if len(pairs) > 1 and min(each.games for each in comparison.variants) >= FEW_SAMPLES:
+        words[:0] = [*_nearest_to_neutral(comparison.variants), *_extremes(comparison.variants)]
     words = [*games.blindness(comparison.variants), *(words or [games.feedback(first)])]
     words += _no_verdicts(comparison.variants if pairs else ())
     words += bots.of_changes_by_level(comparison)
@@ -64,6 +59,15 @@ def of_comparison(comparison: Comparison) -> list[str]:
             "accepts them one at a time."
         )
     return words
+
+
+def _nearest_to_neutral(variants: Sequence[Analysis]) -> Iterator[str]:
+    best = trends.nearest_to_neutral(variants)
+    if best and best.gain and patterns.are_enough(*variants):
+        yield (
+            f"Of {len(variants)} rule sets, {best.label} has the feedback nearest to neutral "
+            f"({rate(best.gain)} a round)."
+        )
 
 
 def _no_verdicts(variants: Sequence[Analysis]) -> Iterator[str]:

@@ -121,8 +121,15 @@ def why_no_verdict(result: Analysis) -> str:
 def feedback(result: Analysis) -> str:
     """Whether leads grow."""
     name = result.label
+    if len(result.win) == 1:
+        return f"{name} has one seat, so nobody can be ahead and there is no feedback to measure."
     if why := why_no_verdict(result):
         return f"There is no telling whether {name} snowballs: {why}."
+    if result.partial and result.verdict == "unclear" and result.gain:
+        return (
+            f"A lead in {name} changes by {rate(result.gain)} a round so far. There is no verdict, "
+            "as the run was stopped before it had tested whether the standing is blind."
+        )
     if result.verdict in (None, "unclear") or result.gain is None:
         return (
             f"These games cannot tell whether {name} snowballs; more (--games) will narrow it down."
