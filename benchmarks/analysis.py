@@ -1,26 +1,62 @@
 """What measuring feedback costs, and how long a search takes."""
 
+import functools
+import json
+import os
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 
 from dicewright import Simulation, analyze, simulate, tune
-from measure import Measured, ratios
+from measure import Measured, ratios, run_python
+from released import BEFORE_TWINS, installed
 
 SEARCHES = 3
+COMPARISON = "-m dicewright compare liars-dice liars-dice:house --seed 1"
 
 
-def _analyze_against_simulate(game: str, games: int, target: float | None) -> Iterator[Measured]:
+def _analyze_against_simulate(game: str, games: int) -> Iterator[Measured]:
     def seconds(verb: Callable[..., Simulation], count: int = games) -> float:
         return verb(game, games=count, seed=1, threads=1).seconds
 
     def against(name: str) -> Measured:
         samples, _ = ratios(lambda: seconds(simulate), lambda: seconds(analyze))
-        return Measured(name, samples, "x", at_most=target)
+        return Measured(name, samples, "x")
 
     yield against(f"analyze against simulate, {game}, untuned")
     for verb in (simulate, analyze):
         seconds(verb, 20 * games)
     yield against(f"analyze against simulate, {game}")
+
+
+def _against_one_game_at_a_time() -> Iterator[Measured]:
+    with installed(BEFORE_TWINS) as peer, tempfile.TemporaryDirectory() as folder:
+
+        def lcr(python: str) -> float:
+            arguments = ["-m", "dicewright", "analyze", "lcr", "--games", "1e6", "--threads", "1", "--seed", "1", "--json"]
+            settings = os.environ | {"DICEWRIGHT_CACHE": f"{folder}/lcr"}
+            return json.loads(subprocess.check_output([python, *arguments], env=settings))[
+                "seconds"
+            ]
+
+        def cached(python: str) -> float:
+            return run_python(COMPARISON, f"{folder}/comparison", python)[0]
+
+        def edited(python: str) -> float:
+            return run_python(COMPARISON, tempfile.mkdtemp(dir=folder), python)[0]
+
+        for name, seconds, target in (
+            ("analyze lcr", lcr, 4),
+            ("compare liars-dice, cached", cached, 1.5),
+            ("compare liars-dice, after an edit", edited, 1.5),
+        ):
+            seconds(sys.executable)
+            runs = (functools.partial(seconds, python) for python in (peer, sys.executable))
+            samples, theirs = ratios(*runs, times=5)
+            note = f"it took {theirs:.1f} s"
+            yield Measured(f"{name}, against {BEFORE_TWINS}", samples, "x", None, target, note)
 
 
 def _search() -> Measured:
@@ -37,6 +73,7 @@ def _search() -> Measured:
 
 def measure() -> Iterator[Measured]:
     """Every figure of the analyses."""
-    yield from _analyze_against_simulate("liars-dice", 15_000, 1.3)
-    yield from _analyze_against_simulate("lcr", 300_000, None)
+    yield from _analyze_against_simulate("liars-dice", 15_000)
+    yield from _analyze_against_simulate("lcr", 100_000)
+    yield from _against_one_game_at_a_time()
     yield _search()

@@ -91,10 +91,10 @@ class CPeer:
         return seconds, turns
 
 
-def run_python(arguments: str, cache: str) -> tuple[float, int]:
+def run_python(arguments: str, cache: str, python: str = sys.executable) -> tuple[float, int]:
     """The seconds and peak memory, in KiB, of `python` with these arguments."""
     done = subprocess.run(
-        [sys.executable, "-c", _LAUNCHER, sys.executable, *arguments.split()],
+        [sys.executable, "-c", _LAUNCHER, python, *arguments.split()],
         stdout=subprocess.PIPE,
         # Python keeps its bytecode, as it does for any installed package.
         env=os.environ | {"DICEWRIGHT_CACHE": cache, "PYTHONDONTWRITEBYTECODE": ""},

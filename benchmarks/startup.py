@@ -10,11 +10,11 @@ REPEATS = 5
 
 def _times(name: str, arguments: str, caches: list[str], target: float | None) -> Measured:
     pairs = [
-        (run_python(arguments, each)[0], run_python("-c __import__('numba')", each)[0])
+        (run_python(arguments, each)[0], run_python("-c __import__('numpy')", each)[0])
         for each in caches
     ]
     ratio = sum(ours for ours, _ in pairs) / sum(peer for _, peer in pairs)
-    note = f"{ratio:.1f} times `import numba`"
+    note = f"{ratio:.1f} times `import numpy`"
     return Measured(name, [ours for ours, _ in pairs], " s", at_most=target, note=note)
 
 

@@ -105,7 +105,7 @@ def test_examples(page, tmp_path, monkeypatch):
         assert words_in(stored.read_text("utf-8")) == words_in(drawn), chart
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
         assert (page.parent / target).exists(), target

@@ -280,7 +280,7 @@ def test_a_failure_in_a_twin_is_shown_in_a_game_that_can_be_traced(game_from):
     with pytest.raises(PlayError) as measured:
         analyze(game, seed=1)
     assert (type(measured.value), measured.value.number) == (PlayError, plain.value.number)
-    with pytest.raises(BranchError, match="ZeroDivisionError.*\n.*cannot be traced"):
+    with pytest.raises(BranchError, match=r"ZeroDivisionError.*\n.*cannot be traced"):
         analyze(game, seed=1, games=plain.value.number - 1)
 
 

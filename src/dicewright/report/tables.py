@@ -154,15 +154,16 @@ def of_course(result: Analysis, *, in_brief: bool = False) -> Iterator[Table]:
     """The figures behind the curve, and behind when the game is decided."""
     curve = patterns.landmarks(result, _BRIEF_ROWS) if in_brief else result.curve
     if curve:
+        falls = any(point.falls.value for point in result.curve or ())
         rows: list[Row] = [
             [
                 number(point.lead, signed=True),
                 estimate(point.change, signed=True),
-                estimate(point.falls, percent=True),
+                *[estimate(point.falls, percent=True)] * falls,
             ]
             for point in curve
         ]
-        heading = ["Lead", "Change against twin", "Standing falls"]
+        heading = ["Lead", "Change against twin", *["Standing falls"] * falls]
         yield Table(f"Feedback curve of {result.label}", heading, [rows])
     columns = {"Leader wins": result.leader_wins, "Settled": result.settled}
     if known := {name: figures for name, figures in columns.items() if figures}:

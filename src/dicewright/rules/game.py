@@ -158,7 +158,7 @@ class Game(Stateful):
         self._dw_next_seat = _checked_seat(self, seat)
 
     def uncounted(self) -> None:
-        """Mark this call of `turn` as bookkeeping: it is no turn and belongs to no round."""
+        """Mark this call of `turn` as bookkeeping: it is no turn, and ends no lap."""
         self._dw_counted = False
 
     def end_round(self) -> None:

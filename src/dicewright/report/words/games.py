@@ -77,7 +77,8 @@ def blindness(results: Sequence[Analysis]) -> Iterator[str]:
     when = "halfway" if first.blind_at == 0.5 else f"{first.blind_at:.0%} of the way through"
     evidence = "the standings foretell little of that"
     if chances := patterns.leader_chances(first):
-        evidence += f" (the leader then wins {percentage(chances[tenth - 1].value, 0)})"
+        aside = ", draws aside" * patterns.has_draws(first)
+        evidence += f" (the leader then wins {percentage(chances[tenth - 1].value)}{aside})"
     settled = percentage(first.settled[tenth - 1].value, 0)
     yield (
         f"The standing of {first.label} is blind, so it can hide a snowball: by {when}, {settled} "
