@@ -14,6 +14,7 @@ from measure import Measured, ratios, run_python
 from released import BEFORE_TWINS, installed
 
 SEARCHES = 3
+LCR = "-m dicewright analyze lcr --games 1e6 --threads 1 --seed 1 --json"
 COMPARISON = "-m dicewright compare liars-dice liars-dice:house --seed 1"
 
 
@@ -35,11 +36,9 @@ def _against_one_game_at_a_time() -> Iterator[Measured]:
     with installed(BEFORE_TWINS) as peer, tempfile.TemporaryDirectory() as folder:
 
         def lcr(python: str) -> float:
-            arguments = ["-m", "dicewright", "analyze", "lcr", "--games", "1e6", "--threads", "1", "--seed", "1", "--json"]
             settings = os.environ | {"DICEWRIGHT_CACHE": f"{folder}/lcr"}
-            return json.loads(subprocess.check_output([python, *arguments], env=settings))[
-                "seconds"
-            ]
+            printed = subprocess.check_output([python, *LCR.split()], env=settings)
+            return json.loads(printed)["seconds"]
 
         def cached(python: str) -> float:
             return run_python(COMPARISON, f"{folder}/comparison", python)[0]
