@@ -9,10 +9,10 @@ demo: $(VENV)/.installed
 	$(BIN)/dicewright compare liars-dice liars-dice:house --html report.html
 
 test: $(VENV)/.tools
-	$(BIN)/python -m pytest --numprocesses auto
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
 test-full: $(VENV)/.tools
-	$(BIN)/python -m pytest --numprocesses auto -m ""
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m ""
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

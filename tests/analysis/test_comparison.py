@@ -50,7 +50,7 @@ def test_intervals_of_differences_and_shares_cover_95_times_in_100(game_from):
     runner, differences, of_a = Runner(), 0, 0
     for seed in range(200):
         plan = Plan.of(games[0], {"games": 600, "seed": seed, "threads": 1})
-        runs = [measure(runner, replace(plan, game=game)) for game in games]
+        runs = [measure(runner, replace(plan, game=game), in_full=False) for game in games]
         whole = difference(runs[0], runs[3]).gain
         share = orders.share(
             0, [(0, 1), (1, 0)], {n: r.estimates["gain"] for n, r in enumerate(runs)}

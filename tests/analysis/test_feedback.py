@@ -41,7 +41,7 @@ def test_intervals_cover_a_planted_gain_95_times_in_100(game_from, pull):
     plan, runner = Plan.of(game_from(PLANTED, items=f"pull={pull}"), {"games": 1000}), Runner()
     covered = Counter()
     for seed in range(400):
-        result = measure(runner, replace(plan, seed=seed, threads=1)).analysis
+        result = measure(runner, replace(plan, seed=seed, threads=1), in_full=False).analysis
         point = max(result.curve[len(result.curve) // 2 + 1 :], key=lambda each: each.seen)
         covered["gain"] += covers(result.gain, pull)
         covered["early_gain"] += covers(result.early_gain, pull)
@@ -59,7 +59,7 @@ def test_intervals_cover_a_planted_gain_95_times_in_100(game_from, pull):
 
 def test_intervals_cover_chances_and_lengths_95_times_in_100():
     plan, runner = Plan.of("first-to-six", {"games": 1000, "threads": 1}), Runner()
-    results = [measure(runner, replace(plan, seed=seed)).analysis for seed in range(400)]
+    results = [measure(runner, replace(plan, seed=n), in_full=False).analysis for n in range(400)]
     assert sum(covers(each.win[0], 6 / 11) for each in results) in COVERING
     assert sum(covers(each.turns, 6) for each in results) in COVERING
 

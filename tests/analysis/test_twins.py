@@ -10,6 +10,7 @@ import races
 from dicewright import PlayError, analyze, compare, simulate, solve, sweep, tune
 from dicewright.analysis.feedback import measure
 from dicewright.errors import BranchError
+from dicewright.games import Pig
 from dicewright.report.summary import summarise
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.runner import Runner
@@ -181,7 +182,12 @@ def test_hit_points_that_stop_at_nothing_are_no_feedback(game_from):
     assert_near(analyze(game, seed=1).gain, 0)
 
 
-@pytest.mark.parametrize("game", [races.Plain(goal=6), "pig:target=30", "pig:target=45"])
+class Unbanked(Pig):
+    def standing(self, seat):
+        return self.score[seat]
+
+
+@pytest.mark.parametrize("game", [races.Plain(goal=6), Unbanked(target=30), Unbanked(target=45)])
 def test_a_game_too_short_to_have_a_round_that_counts(game):
     result = analyze(game, games=20_000, seed=1)
     assert (result.obstacle, result.verdict, result.gain, result.curve) == (
@@ -294,6 +300,17 @@ def test_a_blind_standing_is_never_called_neutral():
     sighted = analyze(races.Cashout(worth=3), seed=1)
     assert (sighted.standing_is_blind, sighted.verdict) == (False, "positive")
     assert sighted.settled == result.settled
+
+
+@pytest.mark.parametrize("table", ["players=2,dice=2", "players=2,dice=3", "players=3,dice=2"])
+def test_a_standing_is_not_blind_for_a_hand_that_is_yet_to_be_played(table):
+    result = analyze(f"liars-dice:{table}", games=30_000, seed=1)
+    assert result.settled[2].low > 0.15
+    assert not result.standing_is_blind
+
+
+def test_a_win_that_is_never_banked_is_no_feedback():
+    assert analyze(Unbanked(), seed=1).verdict == "neutral"
 
 
 def test_every_verb_says_first_that_a_standing_is_blind():

@@ -216,7 +216,7 @@ def test_a_secret_that_leaks_gets_a_warning(game_file):
     ("game", "more", "reason"),
     [
         ("liars-dice", {}, "two seats at most, not 4"),
-        ("liars-dice:players=2,dice=2,rounds=1", {}, "too large to solve exactly"),
+        ("liars-dice:players=2,dice=2,rounds=1", {"memory": "300MB"}, "too large to solve exactly"),
         ("liars-dice:players=2", {}, "too large to solve exactly"),
         (DUEL, {"memory": "10MB"}, "too large to solve exactly"),
         (DUEL, {"at": "bidder=1"}, "Leave out --at"),

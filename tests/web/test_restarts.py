@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import pytest
 from websockets import ConnectionClosed
 
 from dicewright import verify
@@ -17,7 +18,8 @@ SAMPLE = Path(__file__).parent / "samples" / "tables-v1.sqlite"
 LONG = {"dice": 20, "house_dice": 10}
 
 
-def test_twenty_kills_in_mid_play_lose_no_acknowledged_move(tmp_path):
+@pytest.mark.parametrize("kills", [5, pytest.param(20, marks=pytest.mark.full)])
+def test_kills_in_mid_play_lose_no_acknowledged_move(tmp_path, kills):
     chance = random.Random(1)
 
     def play(people, acknowledged, has_moved):
@@ -28,7 +30,7 @@ def test_twenty_kills_in_mid_play_lose_no_acknowledged_move(tmp_path):
 
     with Server(tmp_path) as server:
         tables = [server.table("liars-dice", [None] * 4, options=LONG) for _ in range(3)]
-        for _ in range(20):
+        for _ in range(kills):
             moves, has_moved = [list(people[0].moves) for people in tables], threading.Event()
             threads = [
                 threading.Thread(target=play, args=(people, made, has_moved))

@@ -25,10 +25,11 @@ from dicewright.simulation.snapshots import NOW, ROUND, SETUP, Snapshots
 CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
 _MARKS = TENTHS + 1  # the setup, and each tenth
-_AGREED, _BY_PLAY, _BY_STANDING, _SUMS = range(4)
+_AGREED, _BY_PLAY, _BY_STANDING, _BY_NEXT_STANDING, _SUMS = range(5)
 _FINE = 1 << 30
 # A standing is blind where this much is settled, and by three standard errors it foretells less
 # than this part of what a continuation does. One that counts everything foretells as much or more.
+# It has a round's grace, since a hand that has been dealt shows in it only once it is played.
 _MUCH, _LITTLE, _SURELY = 0.15, 0.5, 3.0
 
 
@@ -51,7 +52,8 @@ class SettledRecorder(Recorder):
         self.lots = Stream(~seed)
         self.continued = column("q", BATCHES * _MARKS * _SUMS)
         self.outcomes = column("q", _MARKS + 1)  # the game's own comes last
-        self.gaps = column("d", _MARKS * players)  # its standings, less the twin's
+        # Its standings less the twin's: at each mark, and then a round after each.
+        self.gaps = column("d", 2 * _MARKS * players)
         self.begin_game(0)
 
     @compact
@@ -62,7 +64,7 @@ class SettledRecorder(Recorder):
     def begin_game(self, number: int) -> None:
         self.lots.start(-number)
         self.lot = self.lots.below(_FINE) / _FINE
-        self.batch, self.reached = number % BATCHES, 1
+        self.batch, self.reached, self.followed = number % BATCHES, 1, 1
 
     def _round_at(self, mark: int) -> int:
         return int(self.mean_rounds * mark / TENTHS + self.lot)
@@ -70,10 +72,9 @@ class SettledRecorder(Recorder):
     @compact
     def begin_round(self, rounds: int) -> None:
         """The game goes on after so many rounds."""
+        self._follow(self.reached, False)
         while self.is_on and self.reached < _MARKS and self._round_at(self.reached) <= rounds:
-            if self.standings is not None:
-                for seat in range(self.players):
-                    self.gaps[self.reached * self.players + seat] = self.standings.values[seat]
+            self._note(self.reached, False)
             self.snapshots.save(NOW)
             self.snapshots.branch(ROUND, self.reached)
             self.playout.play(NEVER, False)
@@ -82,10 +83,24 @@ class SettledRecorder(Recorder):
             self.reached += 1
 
     @compact
+    def _note(self, place: int, is_twin: bool) -> None:
+        if self.standings is not None:
+            for seat in range(self.players):
+                at, value = place * self.players + seat, self.standings.values[seat]
+                self.gaps[at] = self.gaps[at] - value if is_twin else value
+
+    def _follow(self, reached: int, is_twin: bool) -> None:
+        """A round has been played since the marks before this one."""
+        while self.followed < reached:
+            self._note(_MARKS + self.followed, is_twin)
+            self.followed += 1
+
+    @compact
     def end_game(self) -> None:
         """It has stopped."""
         if not self.is_on:
             return
+        self._follow(self.reached, False)
         outcomes = self.outcomes
         outcomes[0] = outcome_of(self.playout.game)
         for mark in range(self.reached, _MARKS + 1):
@@ -99,8 +114,10 @@ class SettledRecorder(Recorder):
                 self.continued[at + _AGREED] += agrees
                 if 0 < mark < both_reached:
                     self.continued[at + _BY_PLAY] += agrees - (outcomes[0] == outcomes[later])
-                    own, twins = self._gap(mark, outcomes[later]), self._gap(mark, outcomes[0])
-                    self.continued[at + _BY_STANDING] += (own > twins) - (own < twins)
+                    self.continued[at + _BY_STANDING] += self._foretells(mark, outcomes[later])
+            if 0 < mark < both_reached:  # only its own continuation knows nothing of that round
+                foretells = self._foretells(_MARKS + mark, outcomes[mark])
+                self.continued[at + _BY_NEXT_STANDING] += foretells * (_MARKS - mark)
 
     def _play_twin(self) -> int:
         """Returns how many marks both reached, if there is a standing to compare them by."""
@@ -108,19 +125,26 @@ class SettledRecorder(Recorder):
         self.snapshots.branch(SETUP, 0)
         if now is not None:
             now.clear()
+        self.followed = 1
         while playout.play(playout.rounds + 1, True):
             if now is not None:
                 now.advance()
+                self._follow(mark, True)
                 while mark < self.reached and self._round_at(mark) < playout.rounds:
-                    for seat in range(self.players):
-                        self.gaps[mark * self.players + seat] -= now.values[seat]
+                    self._note(mark, True)
                     mark += 1
+        if now is not None:
+            now.read(playout.game)
+            self._follow(mark, True)
         self.outcomes[0] = outcome_of(playout.game)
         return mark
 
-    def _gap(self, mark: int, outcome: int) -> float:
-        """How much better a winner stood than in the twin."""
-        return self.gaps[mark * self.players + outcome] if outcome >= 0 else 0.0
+    def _foretells(self, place: int, outcome: int) -> int:
+        """1 if its winner gained more on the twin than the twin's winner did, and -1 if less."""
+        at, other = place * self.players, self.outcomes[0]
+        own = self.gaps[at + outcome] if outcome >= 0 else 0.0
+        twins = self.gaps[at + other] if other >= 0 else 0.0
+        return (own > twins) - (own < twins)
 
 
 @dataclass(frozen=True)
@@ -159,12 +183,12 @@ def summarise(totals: Sums, outcomes: Counter[tuple[int, int]]) -> Settling:
         return Settling(settled_by_setup=by_setup)
 
     def is_blind(mark: int) -> bool:
-        by_play, by_standing = (
-            mean(sums[n, mark], _MARKS - mark) for n in (_BY_PLAY, _BY_STANDING)
+        by_play, *by_standings = (
+            mean(sums[n, mark], _MARKS - mark) for n in (_BY_PLAY, _BY_STANDING, _BY_NEXT_STANDING)
         )
-        lack = by_play * _LITTLE - by_standing * math.copysign(1, by_standing.value)
+        lacks = (by_play * _LITTLE - each * math.copysign(1, each.value) for each in by_standings)
         is_much = by_play.value >= _MUCH * doubts[0].value
-        return is_much and lack.value > _SURELY * math.sqrt(lack.variance)
+        return is_much and all(lack.value > _SURELY * math.sqrt(lack.variance) for lack in lacks)
 
     marks = sorted(range(1, _MARKS), key=lambda mark: abs(2 * mark - TENTHS))
     return Settling(

@@ -37,7 +37,8 @@ class Pig(Game):
             self.pass_to(self.seat)
 
     def standing(self, seat: int) -> int:
-        return self.score[seat]
+        has_won = seat == self.seat and self.score[seat] + self.total >= self.target
+        return self.score[seat] + (self.total if has_won else 0)
 
     # The rest is not rules. It shows the game to people.
 
