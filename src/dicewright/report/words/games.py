@@ -104,8 +104,9 @@ def why_no_verdict(result: Analysis) -> str:
     if result.obstacle == "too-short":
         return (
             "it is too short to have a round that counts, one that begins with some seat ahead by "
-            "luck and could not be the last. If the winning points are never added to the standing, "
-            "add them. Or else lengthen the game, or mark shorter rounds with self.end_round()"
+            "luck and could not be the last. If the winning points are never added to the "
+            "standing, add them. Or else lengthen the game, or mark shorter rounds with "
+            "self.end_round()"
         )
     if result.obstacle == "unfinished":
         return (
