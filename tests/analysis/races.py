@@ -137,3 +137,98 @@ class FourRounds(Game):
 
     def standing(self, seat):
         return self.points[seat]
+
+
+class LeaderStarts(Game):
+    """Twelve rounds of a turn each. The leader starts the next, or with `by_lot` anyone may."""
+
+    players: int = option(3, low=2, high=6)
+    by_lot: bool = option(False)
+    at: list[int] = per_seat(0)
+    goes: int = 0
+
+    def turn(self):
+        self.at[self.seat] += self.roll(6)
+        self.goes += 1
+        leader = self.at.index(max(self.at))
+        if self.goes == 12 * self.players:
+            self.win(leader)
+        elif self.goes % self.players == 0:
+            self.pass_to(self.roll(self.players) - 1 if self.by_lot else leader)
+
+    def standing(self, seat):
+        return self.at[seat]
+
+
+class MissAGo(Plain):
+    """A roll of 1 costs the next go."""
+
+    worth: float = option(0.0)  # what the standing takes off for that
+    misses: list[bool] = per_seat(False)
+
+    def turn(self):
+        me = self.seat
+        step = self.roll(6)
+        self.at[me] += step
+        self.misses[me] = step == 1
+        if self.at[me] >= self.goal:
+            self.win(me)
+        following = (me + 1) % self.players
+        while self.misses[following]:
+            self.misses[following] = False
+            following = (following + 1) % self.players
+        self.pass_to(following)
+
+    def standing(self, seat):
+        return self.at[seat] - self.worth * self.misses[seat]
+
+
+class SecondGo(Plain):
+    """A seat that is ten behind may have another go: real feedback, by way of turns."""
+
+    goal = 100
+
+    def turn(self):
+        super().turn()
+        if max(self.at) - self.at[self.seat] >= 10 and self.roll(2) == 1:
+            self.pass_to(self.seat)
+
+
+class Ladder(Capped):
+    """Interest is paid from square 30 on, and square 25 may lead straight home."""
+
+    goal = 100
+
+    def step(self, me):
+        if self.at[me] == 25 and self.roll(2) == 1:
+            return self.goal
+        return self.roll(6) + (max(self.at[me] - 30, 0) + self.roll(10) - 1) // 10
+
+
+class Brawl(Game):
+    """The wounded are easier to hit, and one blow may take all of a seat's lives."""
+
+    players = 2
+    wounds_tell: bool = option(True)
+    lives: list[int] = per_seat(6)
+
+    def turn(self):
+        other = 1 - self.seat
+        if self.roll(12) <= (9 - self.lives[other] if self.wounds_tell else 5):
+            blow = self.roll(6) if self.roll(4) == 1 else 1
+            self.lives[other] = max(self.lives[other] - blow, 0)
+        if self.lives[other] == 0:
+            self.win(self.seat)
+
+    def standing(self, seat):
+        return self.lives[seat]
+
+
+class Shuffled(Plain):
+    deck: list[int] = per_seat(0)
+
+    def setup(self):
+        self.deck = [self.roll(6) for _ in range(self.players)]
+
+    def step(self, me):
+        return self.deck[me]

@@ -43,6 +43,52 @@ def test_loops_are_found():
     ]
 
 
+@pytest.mark.parametrize("options", [{"players": 2}, {"players": 3}, {"by_lot": True}])
+def test_who_starts_a_round_is_no_feedback(options):
+    result = analyze(races.LeaderStarts(**options), games=30_000, seed=1)
+    assert (result.verdict, result.rounds.value) == ("neutral", 12)
+
+
+def test_a_go_that_is_owed_is_no_feedback_but_one_earned_by_trailing_is():
+    owed = analyze(races.MissAGo, games=50_000, seed=1)
+    assert (owed.obstacle, owed.verdict, owed.gain) == ("turn-order", None, None)
+    assert "owed a go" in summarise(owed).words[0]
+    assert analyze(races.MissAGo(worth=3.0), games=50_000, seed=1).verdict == "neutral"
+    assert analyze(races.SecondGo, games=20_000, seed=1).verdict == "negative"
+
+
+@pytest.mark.parametrize("game", [races.Ladder, races.Brawl])
+def test_one_long_step_to_the_finish_hides_no_snowball(game):
+    assert analyze(game, games=30_000, seed=1).verdict == "positive"
+
+
+def test_a_floor_that_any_blow_may_reach_is_no_catch_up():
+    assert analyze(races.Brawl(wounds_tell=False), games=30_000, seed=1).obstacle == "too-short"
+
+
+def test_a_game_with_all_its_luck_in_the_setup():
+    result = analyze(races.Shuffled, games=2000, seed=1)
+    assert (result.obstacle, result.gain, result.settled_by_setup.value) == ("all-setup", None, 1)
+    assert "nothing is left to chance" in summarise(result).words[0]
+
+
+class Backwards(races.Plain):
+    def standing(self, seat):
+        return self.goal - self.at[seat]
+
+
+class ExactFinish(races.Plain):
+    def step(self, me):
+        return step if (step := self.roll(6)) <= self.goal - self.at[me] else 0
+
+
+@pytest.mark.parametrize(
+    ("game", "doubt"), [(Backwards, "usually loses"), (ExactFinish, "undoes much of a lead")]
+)
+def test_what_a_neutral_gain_leaves_out_is_said(game, doubt):
+    assert doubt in summarise(analyze(game, games=50_000, seed=1)).words[1]
+
+
 def test_a_longer_race_is_no_cure():
     result = compare(races.Gifted(), races.Gifted(goal=300), games=20_000, seed=1)
     assert "no clear difference in feedback" in words(result)
@@ -290,6 +336,11 @@ def test_a_failure_in_a_twin_is_shown_in_a_game_that_can_be_traced(game_from):
         analyze(game, seed=1, games=plain.value.number - 1)
 
 
+class HalfBlind(races.Cashout):
+    def standing(self, seat):
+        return 2 * self.points[seat] + self.mines[seat] // 3
+
+
 def test_a_blind_standing_is_never_called_neutral():
     result = analyze(races.Cashout, seed=1)
     assert (result.standing_is_blind, result.verdict, result.blind_at) == (True, "unclear", 0.5)
@@ -297,6 +348,7 @@ def test_a_blind_standing_is_never_called_neutral():
     first, second, *_ = summarise(result).words
     assert "is blind" in first
     assert "A standing should count" in second
+    assert analyze(HalfBlind, games=50_000, seed=1).standing_is_blind
     sighted = analyze(races.Cashout(worth=3), seed=1)
     assert (sighted.standing_is_blind, sighted.verdict) == (False, "positive")
     assert sighted.settled == result.settled
@@ -316,6 +368,7 @@ def test_a_win_that_is_never_banked_is_no_feedback():
 def test_every_verb_says_first_that_a_standing_is_blind():
     tuned = tune(races.Cashout(worth=3), "worth=0,3", top=1, games=20_000, seed=1)
     assert not tuned.reached
+    assert "Widen" not in words(tuned)
     swept = sweep(races.Cashout, "worth=0,3", seed=1)
     compared = compare(races.Cashout(worth=3), races.Cashout(), games=20_000, seed=1)
     for result in (tuned, swept, compared):

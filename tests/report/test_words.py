@@ -59,7 +59,7 @@ def test_one_game(walk, options, said):
 
 def test_advice_says_whose_play_it_holds_for(game_file):
     choosy = game_file(WALK.replace("self.played += 1", "self.played += self.choose([1])"))
-    for file, whom in [(choosy, "the strategy random"), (game_file(WALK), "any players")]:
+    for file, whom in [(choosy, "the strategy random"), (game_file(WALK), "whoever plays")]:
         before, after = f"{file}:pull=0.1,more_pull=0.1", f"{file}:pull=-0.1,more_pull=-0.1"
         (advice,) = (s for s in words(compare(before, after, seed=1)).split(". ") if "Try" in s)
         assert whom in advice

@@ -45,6 +45,10 @@ def counted(seats, players=3, marks=(), uncounted=(), out=()):
         ({"seats": [0, 1, 2, 2, 1, 0] * 2}, (12, 4)),
         ({"seats": [0, 1, 2, 1, 0, 3, 2], "players": 4}, (7, 2)),
         ({"seats": [0, 2, 0, 2, 3, 1], "players": 4}, (6, 3)),
+        # A turn each, whoever starts; but not if some round gives a seat two.
+        ({"seats": [0, 1, 2, 1, 2, 0, 2, 0, 1]}, (9, 3)),
+        ({"seats": [0, 1, 1, 0, 1, 0, 0, 1], "players": 2}, (8, 4)),
+        ({"seats": [0, 1, 1, 0, 0, 0, 1], "players": 2}, (7, 2)),
         # Reactions that go round the table, or to the right; and a phase that passes the dice.
         ({"seats": [0] + [None] * 8, "uncounted": [1, 2, 3, 5, 6, 7]}, (3, 1)),
         ({"seats": [0, 2, 1, 0, 2, 1, 0], "uncounted": [1, 3, 5]}, (4, 2)),

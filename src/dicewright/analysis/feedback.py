@@ -18,6 +18,7 @@ from dicewright.progress import Progress, Stage
 from dicewright.simulation import commands, results
 from dicewright.simulation.batches import Estimate
 from dicewright.simulation.plan import Plan, Settings
+from dicewright.simulation.playout import TURN_EACH
 from dicewright.simulation.results import Simulation
 from dicewright.simulation.runner import Runner
 
@@ -98,7 +99,7 @@ def measure(
     tally, settling = played.main.tally, played.settling
     outcomes = results.summarise(played.main, "analyze")
     estimates, obstacle = tally.estimates(), _obstacle(played, outcomes["unfinished"])
-    has_gain = tally.games_with_lead > 0 and obstacle not in ("outside-state", "too-short")
+    has_gain = tally.games_with_lead > 0 and obstacle in (None, "unfinished", "blind")
     if not has_gain:
         estimates = {n: each for n, each in estimates.items() if n not in ("gain", *_FROM_BATCHES)}
     analysis = Analysis(
@@ -151,8 +152,13 @@ def _obstacle(played: Passes, unfinished: Figure) -> Obstacle | None:
     tally = played.main.tally
     if not played.can_branch:
         return "outside-state"
-    if tally.games_with_lead and verdicts.is_too_short(tally):
-        return "too-short"
+    if tally.games_with_lead:
+        if verdicts.is_all_setup(tally):
+            return "all-setup"
+        if verdicts.is_too_short(tally, played.design.counts_stalls):
+            return "too-short"
+        if played.main.round_kind != TURN_EACH and verdicts.is_turn_order(tally):
+            return "turn-order"
     if not results.finishes(unfinished):
         return "unfinished"
     return None if played.settling.blind_at is None else "blind"

@@ -83,7 +83,7 @@ def _with_settled(
             SettledTally,
             meter_for(plan, Design(mean_rounds=rounds)),
             progress,
-            may_be_laps=main.rounds_are_laps,
+            round_kind=main.round_kind,
         )
     except KeyboardInterrupt:
         return Passes(replace(main, partial=True), design, Settling())
@@ -105,8 +105,8 @@ def _can_branch(runner: Runner, trial: Run[FeedbackTally]) -> bool:
     rounds = max(float(min(trial.tally.rounds, default=1)), 1.0)
 
     def endings(design: Design) -> Counter[tuple[int, int]]:
-        meter, laps = meter_for(plan, design), trial.rounds_are_laps
-        run = runner.run(plan, Tally, meter, Progress(), may_be_laps=laps)
+        meter = meter_for(plan, design)
+        run = runner.run(plan, Tally, meter, Progress(), round_kind=trial.round_kind)
         if run.partial:
             raise KeyboardInterrupt
         return run.tally.endings

@@ -13,6 +13,8 @@ from dicewright.simulation.results import Outcomes, Simulation
 DECIDED = 0.75
 _FEW_DRAWS = 0.005
 _ADDS_UP = 0.5  # gain × rounds
+_BACKWARDS = 0.5  # of an equal share
+_SETTLED_IN_RACES = 0.1, 0.6
 _COMMON_LEAD = 0.02  # of all rounds
 
 
@@ -82,6 +84,20 @@ def adds_up(result: Analysis) -> bool:
     return (
         result.verdict == "neutral" and whole is not None and max(whole.low, -whole.high) > _ADDS_UP
     )
+
+
+def is_backwards(result: Analysis) -> bool:
+    """Whether the final leader wins clearly less than an equal share."""
+    chances = leader_chances(result)
+    return bool(chances) and chances[-1].high < _BACKWARDS / len(result.win)
+
+
+def settled_against_verdict(result: Analysis) -> float | None:
+    """What is settled by halfway, if the verdict is neutral and that is far from any race's."""
+    if result.verdict != "neutral" or not result.settled:
+        return None
+    figure, (least, most) = halfway(result.settled), _SETTLED_IN_RACES
+    return figure.value if figure.high < least or figure.low > most else None
 
 
 def landmarks(result: Analysis, most: int) -> list[CurvePoint]:

@@ -16,6 +16,7 @@ PILOT_SEED = 2**62
 _ROUNDS_A_STEP, _SPARSEST = 8, 3
 _MOST_STANDINGS = 1 << 20
 _OFTEN, _NEARLY_ALWAYS = 0.2, 0.9  # of the games
+_FEW_ROUNDS = 0.2  # of those that are neither first nor last
 
 Track = list[float]  # a seat's standings, from the start until it or the game was out
 
@@ -34,6 +35,7 @@ class Design:
     # A seat that begins a round this high, or this low, is within reach of where standings stall.
     too_high: float = math.inf
     too_low: float = -math.inf
+    counts_stalls: bool = False  # where those two would leave too few rounds, and are waived
     mean_rounds: float = 0.0  # if given, games are continued from each tenth of this
 
 
@@ -47,6 +49,7 @@ def design_from(games: Sequence[Written], players: int) -> Design:
     too_high = min(_near_the_cap(tracks), _near_an_unbanked_win(whole))
     too_low = -_near_the_cap([[[-value for value in each] for each in game] for game in tracks])
     stalls = math.isfinite(too_high) or math.isfinite(too_low)
+    counts_stalls = stalls and _share_between(too_low, too_high, tracks) < _FEW_ROUNDS
     early_rounds = min((game.rounds for game in over), default=1) - 1
     lengths = [game.rounds for game in games]
     return Design(
@@ -56,8 +59,9 @@ def design_from(games: Sequence[Written], players: int) -> Design:
         twin_every=min(math.ceil(statistics.fmean(lengths) / _ROUNDS_A_STEP), _SPARSEST),
         most_rounds=min(10 * max(lengths) + 100, _MOST_STANDINGS // players),
         screens_rounds=stalls or not all(game.ends_on_mark for game in over),
-        too_high=too_high,
-        too_low=too_low,
+        too_high=math.inf if counts_stalls else too_high,
+        too_low=-math.inf if counts_stalls else too_low,
+        counts_stalls=counts_stalls,
     )
 
 
@@ -81,8 +85,18 @@ def _typical_lead(games: Sequence[Written]) -> float:
     return math.sqrt(statistics.fmean(squares)) if squares else 0.0
 
 
+def _share_between(low: float, high: float, games: Sequence[Sequence[Track]]) -> float:
+    """The share of the middle rounds that two seats or more begin between two standings."""
+    counts = [
+        sum(low < standing < high for standing in standings)
+        for game in games
+        for standings in itertools.zip_longest(*(track[1:-2] for track in game), fillvalue=high)
+    ]
+    return statistics.fmean(count >= 2 for count in counts) if counts else 0.0
+
+
 def _near_the_cap(games: Sequence[Sequence[Track]]) -> float:
-    """The least standing from which a seat came to the end of a track, if there is one.
+    """The least standing from which an ordinary step came to the end of a track, if there is one.
 
     There is if steps of several sizes often end on the highest standing, and none ever leaves it.
     """
@@ -93,9 +107,13 @@ def _near_the_cap(games: Sequence[Sequence[Track]]) -> float:
         [track[track.index(cap) - 1] for track in game if track[0] != cap == track[-1]]
         for game in games
     ]
-    origins = {origin for game in arrivals for origin in game}
-    is_capped = len(origins) > 1 and sum(map(bool, arrivals)) >= _OFTEN * len(games)
-    return min(origins) if is_capped else math.inf
+    origins = sorted((origin for game in arrivals for origin in game), reverse=True)
+    if len(set(origins)) < 2 or sum(map(bool, arrivals)) < _OFTEN * len(games):
+        return math.inf
+    # A ladder from far below is no sign of a stall, and would rule out all the track above it.
+    common = origins[len(origins) // 2 :]
+    leaps = (near for near, far in itertools.pairwise(common) if cap - far > 2 * (cap - near))
+    return next(leaps, origins[-1])
 
 
 def _near_an_unbanked_win(games: Sequence[tuple[Written, dict[int, Track]]]) -> float:

@@ -30,7 +30,7 @@ _FINE = 1 << 30
 # A standing is blind where this much is settled, and by three standard errors it foretells less
 # than this part of what a continuation does. One that counts everything foretells as much or more.
 # It has a round's grace, since a hand that has been dealt shows in it only once it is played.
-_MUCH, _LITTLE, _SURELY = 0.15, 0.5, 3.0
+_MUCH, _LITTLE, _SURELY = 0.15, 0.85, 3.0
 
 
 class SettledRecorder(Recorder):

@@ -34,7 +34,10 @@ _RATIOS = {
     "rounds": ("rounds", "finished"),
 }
 _TOO_SMALL_TO_SQUARE = 2**300  # in steps: below it, fourth powers of gaps were lost to underflow
-_OF_TWINS = ("growth", "spread", "falls", "early_growth", "early_spread", "last_growth", "stall")
+_OF_TWINS = (
+    *("growth", "spread", "falls", "early_growth", "early_spread"),
+    *("last_growth", "stall", "lasting_growth", "lasting_spread"),
+)
 
 
 class SumsByName(dict[str, Any]):
@@ -51,6 +54,7 @@ class FeedbackTally(Tally):
     sums: SumsByName = field(default_factory=SumsByName)
     games_with_lead: int = 0
     games_with_twin: int = 0
+    twins_that_parted: int = 0
     twins: int = 0  # pairs that began some round that counts with a gap
     lead_changes: Counter[int] = field(default_factory=Counter)  # of finished games
     samples: tuple[Written, ...] = ()
@@ -75,6 +79,7 @@ class FeedbackTally(Tally):
                 tally,
                 games_with_lead=int(rows["had_lead"].sum()),
                 games_with_twin=int(rows["has_twin"].sum()),
+                twins_that_parted=int(rows["parted"].sum()),
                 twins=len(pairs),
                 lead_changes=counts(rows["lead_changes"][finished]),
                 samples=written_in(rows),
@@ -110,6 +115,16 @@ class FeedbackTally(Tally):
         residuals += gain**2 * self.total("spread²")
         variance = max(residuals, Fraction()) * 2**SMALLEST_STEP_BITS / self.total("spread") ** 2
         return Figure.around(float(gain), figures.student(n) * math.sqrt(variance * n / (n - 1)))
+
+    def gain_is_passing(self) -> bool:
+        """Whether, by three standard errors, an older gap has under a third of the gain."""
+        sums, gain = self.sums, self.gain()
+        names = ("lasting_growth", "lasting_spread")
+        growth, spread = (Estimate.ratio(sums[name], sums["spread"]) for name in names)
+        if gain is None or growth is None or spread is None:
+            return False
+        lack = (spread * (gain.value / 3) - growth) * math.copysign(1, gain.value)
+        return lack.value > 3 * math.sqrt(lack.variance)
 
     def endings_could_explain_gain(self) -> bool:
         """Whether the gain could be 0, had the last rounds that were counted gone as others do.

@@ -23,6 +23,7 @@ from dicewright.simulation.snapshots import NOW, ROUND, SETUP, Snapshots
 CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
 SPARES, SPARES_WHILE_CALM = 4, 1
+_LAG = 2
 
 
 class TwinRecorder(Recorder):
@@ -31,12 +32,14 @@ class TwinRecorder(Recorder):
     Its columns are sums over a pair's rounds and seats: `growth` of gap × its change, `spread` of
     gap², and `falls` of gap × the difference in whether the standing fell. `last_growth` is the
     part of the growth from a round that passed the screening and was the last after all, and
-    `stall` is the most that a winner's standing can have held back from it.
+    `stall` is the most that a winner's standing can have held back from it. `lasting_growth` and
+    `lasting_spread` weigh by the gap of two rounds before instead, which knows nothing of who is
+    just now owed a go: it is an instrumental variable.
     """
 
     COLUMNS = (
         *("growth", "spread", "falls", "early_growth", "early_spread"),
-        *("last_growth", "stall", "has_twin"),
+        *("last_growth", "stall", "lasting_growth", "lasting_spread", "has_twin", "parted"),
     )
 
     def __init__(
@@ -51,7 +54,8 @@ class TwinRecorder(Recorder):
         self.growth, self.spread, self.falls = (column("d", rows) for _ in range(3))
         self.early_growth, self.early_spread = column("d", rows), column("d", rows)
         self.last_growth, self.stall = column("d", rows), column("d", rows)
-        self.has_twin = column("q", rows)
+        self.lasting_growth, self.lasting_spread = column("d", rows), column("d", rows)
+        self.has_twin, self.parted = column("q", rows), column("q", rows)
         self.curve = CurveRecorder(design.bin_width)
         # The first twin, after each number of rounds: by seat its standings and whether the seat
         # counts in the next round, and how play came into that round.
@@ -59,6 +63,7 @@ class TwinRecorder(Recorder):
         self.counts = column("q", self.most_rounds * players)
         self.entries = column("q", self.most_rounds)
         self.before = column("d", players)  # the second twin, as its round began
+        self.gaps = column("d", self.most_rounds * players)  # of the standings, as each round began
         self.is_on = False
         self.entry, self.longest_step = 0, 0.0
 
@@ -91,7 +96,8 @@ class TwinRecorder(Recorder):
         self.growth[row] = self.spread[row] = self.falls[row] = 0.0
         self.early_growth[row] = self.early_spread[row] = 0.0
         self.last_growth[row] = self.stall[row] = 0.0
-        self.has_twin[row] = int(self.is_on)
+        self.lasting_growth[row] = self.lasting_spread[row] = 0.0
+        self.has_twin[row], self.parted[row] = int(self.is_on), 0
         if self.is_on and self.playout.rounds > 0:
             self._play_second(row)
 
@@ -136,6 +142,7 @@ class TwinRecorder(Recorder):
         is_alike = own >> 1 == other >> 1 or not (own | other) & 1
         for seat in range(self.players):
             self.before[seat] = now.values[seat]
+            self.gaps[at + seat] = self.track[at + seat] - now.values[seat]
             self.counts[at + seat] &= now.is_in[seat] & is_alike
         now.advance()
         self._screen(self.counts, at)
@@ -177,6 +184,7 @@ class TwinRecorder(Recorder):
         base, count = 0, 0
         mean = mean_after = second_mean = second_mean_after = 0.0
         for seat in range(players):
+            self.parted[row] |= track[at + players + seat] != after[seat]
             if self.counts[at + seat]:
                 base = base if count else seat
                 count += 1
@@ -200,6 +208,11 @@ class TwinRecorder(Recorder):
                 fell, second_fell = int(ended < began), int(after[seat] < before[seat])
                 growth += gap * change
                 spread += gap * gap
+                if number > _LAG:
+                    then = at - _LAG * players
+                    old_gap = weight * (self.gaps[then + seat] - self.gaps[then + base])
+                    self.lasting_growth[row] += old_gap * change
+                    self.lasting_spread[row] += old_gap * gap
                 falls += gap * (fell - second_fell)
                 winners_gap += gap * ((seat == winner) - (seat == second_winner))
                 step = max(abs(ended - began), abs(after[seat] - before[seat]))

@@ -6,7 +6,7 @@ from dicewright.analysis.tally import FeedbackTally
 from dicewright.figures import FEW_SAMPLES, Figure
 
 Verdict = Literal["positive", "negative", "neutral", "unclear"]
-Obstacle = Literal["outside-state", "too-short", "unfinished", "blind"]
+Obstacle = Literal["outside-state", "all-setup", "too-short", "turn-order", "unfinished", "blind"]
 
 NEUTRAL_BAND = 0.005
 _FEW_TWINS = 0.02  # of those whose first game had a lead
@@ -25,10 +25,28 @@ def verdict(gain: Figure | None, twins: int, obstacle: Obstacle | None = None) -
     return "neutral" if gain.low >= -NEUTRAL_BAND and gain.high <= NEUTRAL_BAND else "unclear"
 
 
-def is_too_short(tally: FeedbackTally) -> bool:
-    """Whether hardly a round counts, or those that do are so often last as to make the verdict."""
+def is_all_setup(tally: FeedbackTally) -> bool:
+    """Whether twins never part, since the setup leaves nothing to chance."""
+    return tally.games_with_twin >= FEW_SAMPLES and not tally.twins_that_parted
+
+
+def is_too_short(tally: FeedbackTally, counts_stalls: bool) -> bool:
+    """Whether hardly a round counts, or those that do are so often last as to make the verdict.
+
+    A standing that stalls can only lower the gain, so a snowball that shows through it is real.
+    """
+    if counts_stalls and verdict(tally.gain(), tally.twins) != "positive":
+        return True
     could_count = tally.games_with_twin * tally.games_with_lead / tally.games
     if could_count >= FEW_SAMPLES and tally.twins < _FEW_TWINS * could_count:
         return True
-    is_claimed = verdict(tally.gain(), tally.twins) in ("positive", "negative")
-    return is_claimed and tally.endings_could_explain_gain()
+    return _is_claimed(tally) and tally.endings_could_explain_gain()
+
+
+def is_turn_order(tally: FeedbackTally) -> bool:
+    """Whether what looks like feedback may only be seats taking goes that they were owed."""
+    return _is_claimed(tally) and tally.gain_is_passing()
+
+
+def _is_claimed(tally: FeedbackTally) -> bool:
+    return verdict(tally.gain(), tally.twins) in ("positive", "negative")

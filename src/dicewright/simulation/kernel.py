@@ -57,7 +57,7 @@ MeterMaker = Callable[["Kernel"], Meter]
 class Kernel(Recorder):
     """Plays a chunk of games, and leaves a row for each."""
 
-    COLUMNS = ("outcome", "turns", "rounds", "marks_rounds", "had_choices")
+    COLUMNS = ("outcome", "turns", "rounds", "fitting_kind", "had_choices")
 
     def __init__(self, plan: Plan, meter: MeterMaker) -> None:
         self.rows = rows = min(plan.games, LARGEST_CHUNK)
@@ -71,7 +71,7 @@ class Kernel(Recorder):
         self.outcome = column("q", rows)
         self.turns = column("q", rows)
         self.rounds = column("q", rows)
-        self.marks_rounds = column("q", rows)
+        self.fitting_kind = column("q", rows)
         self.had_choices = column("q", rows)
         self.played = 0
 
@@ -80,11 +80,11 @@ class Kernel(Recorder):
         bots = frozenset(pick.func for pick in self.sampler.picks)
         return type(self.sampler), type(self.meter), bots, self.adviser and self.adviser.kind()
 
-    def run(self, first: int, count: int, laps_are_rounds: int) -> int:
+    def run(self, first: int, count: int, round_kind: int) -> int:
         """Play `count` games from number `first`. If one fails, `played` says which."""
         game, meter, playout = self.game, self.meter, self.meter.playout
         self.played = 0
-        playout.laps_are_rounds = laps_are_rounds != 0
+        playout.round_kind = round_kind
         meter.begin_chunk()
         for row in range(count):
             self.sampler.stream.start(first + row)
@@ -92,7 +92,7 @@ class Kernel(Recorder):
             meter.play(first + row)
             self.outcome[row] = outcome_of(game)
             self.turns[row], self.rounds[row] = playout.turns, playout.rounds
-            self.marks_rounds[row] = int(playout.marks_rounds)
+            self.fitting_kind[row] = playout.fitting_kind
             self.had_choices[row] = int(game._dw_chose)
             meter.end_game(row)
             self.played = row + 1

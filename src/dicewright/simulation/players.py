@@ -14,25 +14,26 @@ from dicewright.engine.lowering.problems import Problem
 from dicewright.engine.native.machine import Machine
 from dicewright.errors import EndlessTurnError, PlayError
 from dicewright.simulation.kernel import Kernel
+from dicewright.simulation.playout import TURN_EACH
 
 Rows = dict[str, npt.NDArray[Any]]
 
 
 @dataclass(frozen=True)
 class Chunk:
-    """Consecutive games. A game that calls `end_round` has rounds of its own instead of laps."""
+    """Consecutive games, and the kind of round to count in them."""
 
     first: int
     count: int
-    laps_are_rounds: bool = True
+    round_kind: int = TURN_EACH
 
     def head(self, most: int) -> "Chunk":
         """The first few of its games."""
-        return Chunk(self.first, min(most, self.count), self.laps_are_rounds)
+        return Chunk(self.first, min(most, self.count), self.round_kind)
 
     def after(self, count: int) -> "Chunk":
         """Those that are left after so many."""
-        return Chunk(self.first + count, self.count - count, self.laps_are_rounds)
+        return Chunk(self.first + count, self.count - count, self.round_kind)
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def interpret(kernel: Kernel, chunk: Chunk) -> Played:
     started = time.perf_counter()
     try:
         with watchdog.watching(kernel.game):
-            kernel.run(chunk.first, chunk.count, chunk.laps_are_rounds)
+            kernel.run(chunk.first, chunk.count, chunk.round_kind)
     except (Exception, SystemExit) as error:
         number = chunk.first + kernel.played
         raise PlayError(error, frames.rules_frames(error), kernel.seed, number) from error
@@ -75,11 +76,11 @@ def refuse_endless(kernel: Kernel, stopped: Played) -> None:
 def run_compiled(kernel: Kernel, machine: Machine, chunk: Chunk) -> Played:
     """Play on a machine that was loaded with `kernel.run`, until a game fails."""
     started = time.perf_counter()
-    problem = machine.call(chunk.first, chunk.count, chunk.laps_are_rounds)
+    problem = machine.call(chunk.first, chunk.count, chunk.round_kind)
     count = machine.attribute(kernel, "played")
     if problem and count and any(each.TOTALS for each in kernel.meter.recorders()):
         # The game that stopped has left a part of itself in the totals.
-        machine.call(chunk.first, count, chunk.laps_are_rounds)
+        machine.call(chunk.first, count, chunk.round_kind)
         count = machine.attribute(kernel, "played")
     rows = _rows(kernel, machine.attribute, chunk.first, count) if count else {}
     return Played(chunk, count, rows, time.perf_counter() - started, problem)

@@ -18,7 +18,10 @@ from dicewright.simulation.plan import most_uncounted
 CANNOT_OVERFLOW = STAYS_IN_BOUNDS = True
 
 NEVER = 1 << 62  # a round, or a place in one, that play does not reach
-_COUNTERS = 12
+# Kinds of round: a turn for each seat in any order, a lap of the table, and what the rules mark.
+# A run has the first of them that fits all of its games.
+TURN_EACH, LAP, MARKED = range(3)
+_COUNTERS = 13
 # What the passes since the latest counted turn have done: the rules named who plays next, or the
 # dice went all the way round because nobody else could play.
 _SENT, _CIRCLED = 1, 2
@@ -54,7 +57,7 @@ class Playout(Stateful):
     def __init__(self, game: Game, watcher: Watcher, max_turns: int) -> None:
         self.game, self.watcher = game, watcher
         self.max_turns, self.max_uncounted = max_turns, most_uncounted(max_turns)
-        self.laps_are_rounds = True
+        self.round_kind = TURN_EACH
         self.last_place = NEVER  # a round is cut short after this place
         self.latest_go = column("q", game.players)  # once play has turned right: by seat, its round
         self._reset()
@@ -67,7 +70,9 @@ class Playout(Stateful):
     def _reset(self) -> None:
         self.turns = self.uncounted = self.rounds = self.place = self.passes = 0
         self.last_seat = NOBODY  # of the latest counted turn
-        self.marks_rounds = self.has_turned = False
+        self.fitting_kind = self.round_kind  # the first, from that on, which fits this game
+        self.have_played = 0  # in a round of a turn each: a bit for each seat that has had it
+        self.has_turned = False
         self.is_marked = False  # whether the rules have ended the latest round
         # What the next turn does, if it is counted.
         self.next_place, self.will_open, self.will_turn = 0, True, False
@@ -86,14 +91,16 @@ class Playout(Stateful):
             places = flow.take_turn(game)
             self.watcher.end_turn(game)
             is_sent = game._dw_next_seat != NOBODY
-            self.marks_rounds |= game._dw_round_ended
+            self.fitting_kind = MARKED if game._dw_round_ended else self.fitting_kind
             if game._dw_counted:
                 self.turns += 1
                 self.rounds += opens
                 self.place, self.last_seat = self.next_place, seat
                 self.passes = _SENT * is_sent | _CIRCLED * (places == players)
-                # The two usual cases of `_look_ahead` are here, for speed.
-                if not self.laps_are_rounds:
+                # The usual cases of `_look_ahead` are here, for speed.
+                if self.round_kind == TURN_EACH:
+                    self._take_own_turn(seat)
+                elif self.round_kind == MARKED:
                     self.will_open = self.is_marked = game._dw_round_ended
                     self.next_place = 0 if self.is_marked else self.place + (places > 0)
                 elif self.will_turn | (is_sent & (2 * places > players)):
@@ -105,11 +112,18 @@ class Playout(Stateful):
                 if self.uncounted >= self.max_uncounted:
                     break
                 self.passes |= _SENT * is_sent | _CIRCLED * (places == players)
-                if self.turns > 0:
+                if self.turns > 0 and self.round_kind != TURN_EACH:
                     self._look_ahead()
             if self.rounds == until:
                 return True
         return False
+
+    def _take_own_turn(self, seat: int) -> None:
+        bit = 1 << (seat & 31)  # at a larger table seats share bits, so its rounds are laps
+        self.fitting_kind = max(self.fitting_kind, LAP * (self.have_played & bit != 0))
+        self.will_open = self.place + 1 == self.game.players
+        self.next_place = 0 if self.will_open else self.place + 1
+        self.have_played = 0 if self.will_open else self.have_played | bit
 
     def _go_left(self, places: int) -> None:
         """Such a lap ends when play reaches or passes the seat that began the first."""
@@ -124,8 +138,8 @@ class Playout(Stateful):
         if game._dw_counted and self.will_turn:
             self.has_turned, self.latest_go[last] = True, self.rounds
         is_back = self.passes & _SENT != 0 and players < 2 * places < 2 * players
-        self.will_turn = self.laps_are_rounds and (self.has_turned or is_back)
-        if not self.laps_are_rounds:
+        self.will_turn = self.round_kind == LAP and (self.has_turned or is_back)
+        if self.round_kind == MARKED:
             self.will_open = self.is_marked = self.is_marked | game._dw_round_ended
         elif self.will_turn:  # From here on, a lap ends when some seat would have a second go.
             for seat in range(0 if self.has_turned else players):
@@ -148,9 +162,10 @@ class Playout(Stateful):
         """Write the counts, from `row[at]` on."""
         row[at], row[at + 1], row[at + 2] = self.turns, self.uncounted, self.rounds
         row[at + 3], row[at + 4], row[at + 5] = self.place, self.next_place, self.last_seat
-        row[at + 6], row[at + 7] = self.passes, int(self.marks_rounds)
+        row[at + 6], row[at + 7] = self.passes, self.fitting_kind
         row[at + 8], row[at + 9] = int(self.has_turned), int(self.will_turn)
         row[at + 10], row[at + 11] = int(self.will_open), int(self.is_marked)
+        row[at + 12] = self.have_played
         for seat in range(self.game.players if self.will_turn else 0):
             row[at + _COUNTERS + seat] = self.latest_go[seat]
 
@@ -158,7 +173,7 @@ class Playout(Stateful):
         """The reverse."""
         self.turns, self.uncounted, self.rounds = row[at], row[at + 1], row[at + 2]
         self.place, self.next_place, self.last_seat = row[at + 3], row[at + 4], row[at + 5]
-        self.passes, self.marks_rounds = row[at + 6], row[at + 7] != 0
+        self.passes, self.fitting_kind, self.have_played = row[at + 6], row[at + 7], row[at + 12]
         self.has_turned, self.will_turn = row[at + 8] != 0, row[at + 9] != 0
         self.will_open, self.is_marked = row[at + 10] != 0, row[at + 11] != 0
         for seat in range(self.game.players if self.will_turn else 0):

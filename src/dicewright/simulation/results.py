@@ -16,6 +16,7 @@ from dicewright.simulation import commands, fairness
 from dicewright.simulation.fairness import Fairness
 from dicewright.simulation.kernel import UNFINISHED
 from dicewright.simulation.plan import Plan, Settings
+from dicewright.simulation.playout import MARKED
 from dicewright.simulation.runner import Run, Runner
 from dicewright.simulation.tally import Tally
 
@@ -141,7 +142,7 @@ def summarise(run: Run[Any], verb: str) -> dict[str, Any]:
         "fairness": fairness.verdict(bias),
         "turns": figures.mean(lengths, plan.max_turns),
         "rounds": figures.mean(tally.rounds, plan.max_turns),
-        "rounds_are_laps": run.rounds_are_laps,
+        "rounds_are_laps": run.round_kind != MARKED,
         "length": Frozen({str(turns): games / tally.games for turns, games in lengths.items()}),
         "length_by_winner": tuple(map(Frozen, by_winner)),
         "command": commands.reproduce(verb, [dataclasses.replace(plan, games=tally.games)]),

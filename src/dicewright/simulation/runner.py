@@ -3,7 +3,7 @@
 import functools
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
@@ -14,9 +14,10 @@ from dicewright.simulation import cluster, lookahead
 from dicewright.simulation.kernel import Meter, MeterMaker
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.players import Chunk
+from dicewright.simulation.playout import TURN_EACH
 from dicewright.simulation.seating import Seating
 from dicewright.simulation.tally import Tally
-from dicewright.simulation.threads import OnThreads, Order, RoundsAreMarkedError
+from dicewright.simulation.threads import OnThreads, Order, RoundKindError
 
 if TYPE_CHECKING:
     from dicewright.simulation.cluster.dispatch import OnWorkers
@@ -34,7 +35,7 @@ class Run(Generic[T]):
     compiled: bool
     seconds: float
     partial: bool
-    rounds_are_laps: bool
+    round_kind: int
 
 
 class Runner:
@@ -62,12 +63,12 @@ class Runner:
         meter: MeterMaker = Meter,
         stage: Progress | None = None,
         *,
-        may_be_laps: bool = True,
+        round_kind: int = TURN_EACH,
     ) -> Run[T]:
         """Play a plan and tally it. Raises PlayError, or KeyboardInterrupt if no game was done.
 
-        `stage` hears of the games instead, where this plan is only a part of the work. Without
-        `may_be_laps`, the game is already known to mark its rounds.
+        `stage` hears of the games instead, where this plan is only a part of the work. The kinds
+        of round before `round_kind` are already known not to fit.
         """
         seated = plan if plan.policy or plan.advice else self.seating.seated(plan)
         order = Order(seated, kind, meter, is_part=stage is not None)
@@ -80,15 +81,18 @@ class Runner:
         tally, partial = kind(), False
         started = time.perf_counter()
         try:
-            # Rounds are laps unless some game calls end_round. Only playing can tell, so on the
-            # first such call, which is nearly always in the first game, start again.
-            for laps_are_rounds in (may_be_laps, False):
-                tally, whole = kind(), Chunk(1, plan.games, laps_are_rounds)
-                with suppress(RoundsAreMarkedError), closing(games.tallies(whole)) as parts:
-                    for part in parts:
-                        tally += part  # one step, so Ctrl-C leaves it whole
-                        progress.played(label, tally.games, plan.games)
+            # Only playing can tell which kind of round fits. So at the first game that it does not
+            # fit, which is nearly always the very first, start again.
+            while True:
+                tally, whole = kind(), Chunk(1, plan.games, round_kind)
+                try:
+                    with closing(games.tallies(whole)) as parts:
+                        for part in parts:
+                            tally += part  # one step, so Ctrl-C leaves it whole
+                            progress.played(label, tally.games, plan.games)
                     break
+                except RoundKindError as misfit:
+                    round_kind = misfit.fitting_kind
         except PlayError as error:
             error.label = label
             error.strategies = () if plan.has_default_bots else tuple(b.name for b in plan.bots)
@@ -100,7 +104,7 @@ class Runner:
         finally:
             games.stop()
         seconds = games.seconds_playing(time.perf_counter() - started)
-        return Run(plan, tally, games.all_compiled, seconds, partial, laps_are_rounds)
+        return Run(plan, tally, games.all_compiled, seconds, partial, round_kind)
 
     def each(
         self, plans: Sequence[Plan], job: Callable[[Plan, Progress], R], stage: Progress

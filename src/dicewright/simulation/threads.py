@@ -40,8 +40,11 @@ class Order(Generic[T]):
     is_part: bool
 
 
-class RoundsAreMarkedError(Exception):
-    """Laps were being counted as rounds, but a game has called `end_round`."""
+class RoundKindError(Exception):
+    """The kind of round that was being counted does not fit some game."""
+
+    def __init__(self, fitting_kind: int) -> None:
+        self.fitting_kind = fitting_kind
 
 
 class OnThreads(Generic[T]):
@@ -70,10 +73,10 @@ class OnThreads(Generic[T]):
         return elapsed - self.seconds_tuning
 
     def tallies(self, games: Chunk) -> Generator[T, None, None]:
-        """One for each piece of these games. Raises PlayError or RoundsAreMarkedError."""
+        """One for each piece of these games. Raises PlayError or RoundKindError."""
         for played in self._play(games):
-            if games.laps_are_rounds and played.rows["marks_rounds"].any():
-                raise RoundsAreMarkedError
+            if (fitting_kind := int(played.rows["fitting_kind"].max())) != games.round_kind:
+                raise RoundKindError(fitting_kind)
             yield self._order.kind.of(played.rows)
 
     def _play(self, games: Chunk) -> Iterator[Played]:

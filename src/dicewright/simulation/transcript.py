@@ -21,6 +21,7 @@ from dicewright.simulation import players
 from dicewright.simulation.kernel import Kernel, Meter
 from dicewright.simulation.plan import MOST_GAMES, Count, Plan, Settings
 from dicewright.simulation.players import Chunk
+from dicewright.simulation.playout import LAP, MARKED, TURN_EACH
 from dicewright.simulation.seating import Seating
 from dicewright.spelling import show
 
@@ -52,14 +53,14 @@ def trace(
     wanted = spelling.count("The game's number", number, 1, MOST_GAMES)
     listener = checked(progress)
     plan = Seating(listener, Compiler(listener)).seated(plan)
-    for laps_are_rounds in (True, False):
+    for round_kind in (TURN_EACH, LAP, MARKED):
         kernel, failure = Kernel(replace(plan, games=1), _Scribe), None
         scribe = cast(_Scribe, kernel.meter)
         try:
-            players.interpret(kernel, Chunk(wanted, 1, laps_are_rounds))
+            players.interpret(kernel, Chunk(wanted, 1, round_kind))
         except PlayError as error:
             failure = error
-        if not scribe.playout.marks_rounds:
+        if scribe.playout.fitting_kind == round_kind:
             break
     lines = (f"Game {wanted} of seed {plan.seed}", "Setup", *scribe.lines)
     return Transcript(plan.seed, wanted, lines, failure)

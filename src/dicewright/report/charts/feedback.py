@@ -43,15 +43,15 @@ def curves(runs: Named) -> Iterator[Plot]:
         yield Plot(
             "falls",
             "Who loses ground?",
-            "Higher on the left, trailing seats lose ground more often. A rule that only refunds "
-            "their losses leaves this line as it was.",
+            "A line that is higher on the left means that trailing seats lose ground more often. "
+            "A rule that only refunds their losses leaves it as it was.",
             parts.layered(parts.figures(falls, x, y, series)),
         )
 
 
-def _played() -> Any:
+def _played(title: str = "Share of the game played") -> Any:
     axis, scale = alt.Axis(format="%", tickCount=5), alt.Scale(domain=[0, 1])
-    return alt.X("played:Q", title="Share of the game played", axis=axis, scale=scale)
+    return alt.X("played:Q", title=title, axis=axis, scale=scale)
 
 
 def settled(runs: Named) -> Iterator[Plot]:
@@ -63,7 +63,8 @@ def settled(runs: Named) -> Iterator[Plot]:
     ]
     if not data:
         return
-    x, y = _played(), parts.measured("Share of the outcome settled", "%", domain=[0, 1])
+    x = _played("Rounds played, as a share of a mean game")
+    y = parts.measured("Share of the outcome settled", "%", domain=[0, 1])
     # Two continuations of a long race of two agree as the arcsine law has it.
     race = [{"played": n / 100, "value": 2 / math.pi * math.asin(n / 100)} for n in range(101)]
     yield Plot(

@@ -94,12 +94,23 @@ def why_no_verdict(result: Analysis) -> str:
     if not result.has_standing:
         return (
             "it does not say what being ahead means. Add a method standing(self, seat) that "
-            "returns a seat's score"
+            "returns a seat's score, more being better"
         )
     if result.obstacle == "outside-state":
         return (
             "it cannot be wound back and played again, as twin games need. Keep all of its state "
             "in fields, and none in a module's variable, an inner function or an iterator"
+        )
+    if result.obstacle == "all-setup":
+        return (
+            "nothing is left to chance after its setup, so no lead is won by luck in play. If it "
+            "shuffles a deck there, draw each card with a roll when it is needed instead"
+        )
+    if result.obstacle == "turn-order":
+        return (
+            "some seats are owed a go when a round ends, and their taking it looks like feedback. "
+            "Call self.end_round() where all have had their goes, or count a go that is owed or "
+            "forfeit in the standing, at what it is worth on average"
         )
     if result.obstacle == "too-short":
         return (
@@ -156,6 +167,18 @@ def doubts(result: Analysis, name: str = "") -> Iterator[str]:
         yield (
             f"Small as the gain of {name} is, it adds up over so many rounds: gain × rounds is "
             f"{result.gain_per_game.value:+.1f}."
+        )
+    if patterns.is_backwards(result):
+        yield (
+            f"The leader of {name} usually loses. If fewer is better, as with penalty points, let "
+            "standing(seat) return minus that number: the gain is the same, and the rest is not."
+        )
+    elif (halfway := patterns.settled_against_verdict(result)) is not None:
+        why = "its ending, which the gain leaves out, undoes much of a lead"
+        why = "early luck counts for more than later luck" if halfway > 0.5 else why
+        yield (
+            f"Though the gain of {name} is neutral, {percentage(halfway, 0)} is settled by "
+            f"halfway, unlike a plain race. It may be that {why}."
         )
     if result.unfinished.value:
         yield (

@@ -100,11 +100,16 @@ def of_tuning(tuning: Tuning) -> list[str]:
     """The best rule set, and whether it meets the targets."""
     best, wanted = tuning.best[0], listed([target.text for target in tuning.targets])
     name = setting(best)
+    wants_gain = any(target.measure in OF_TWINS for target in tuning.targets)
     if not best.confirmed:
         words = [f"The most promising so far is {name}, which is not confirmed{_figures(best)}."]
     elif tuning.reached:
         whom = rule_sets.for_whom([best], best.strategies)
         words = [f"With {name}, {tuning.label} meets {wanted} {whom}{_figures(best)}."]
+    elif best.obstacle and wants_gain:
+        words = [
+            f"No rule set can be shown to meet {wanted}. The nearest is {name}{_figures(best)}."
+        ]
     elif best.status == "unclear":
         words = [
             f"No rule set clearly meets {wanted}. The nearest is {name}{_figures(best)}.",
@@ -121,7 +126,6 @@ def of_tuning(tuning: Tuning) -> list[str]:
     if tuning.baseline and (now := _figures(tuning.baseline)):
         words.append(f"That is against {tuning.label} as it stands{now}.")
     shown = [*tuning.best, *filter(None, [tuning.baseline])]
-    wants_gain = any(target.measure in OF_TWINS for target in tuning.targets)
     return [
         *games.blindness(shown if wants_gain else ()),
         *words,

@@ -35,7 +35,7 @@ def fairest(results: Sequence[A], name: Callable[[A], str]) -> Iterator[str]:
 def for_whom(results: Sequence[Analysis], strategies: Sequence[str]) -> str:
     """Whose play some advice holds for."""
     if not any(each.had_choices for each in results):
-        return "for any players, as they have no choices"
+        return "whoever plays (it has no choices)"
     return f"for play like that of {line_up(strategies)}"
 
 

@@ -24,7 +24,7 @@ from dicewright.simulation.cluster.worker import Report
 from dicewright.simulation.kernel import Kernel
 from dicewright.simulation.players import Chunk
 from dicewright.simulation.tally import Tally
-from dicewright.simulation.threads import Order, RoundsAreMarkedError
+from dicewright.simulation.threads import Order, RoundKindError
 
 T = TypeVar("T", bound=Tally)
 
@@ -113,7 +113,7 @@ class OnWorkers(Generic[T]):
         return elapsed - self._seconds_tuning / threads
 
     def tallies(self, games: Chunk) -> Generator[T, None, None]:
-        """One for each chunk. Raises PlayError, RoundsAreMarkedError or ClusterError."""
+        """One for each chunk. Raises PlayError, RoundKindError or ClusterError."""
         self.stop()
         while self._waiting or games.count:
             while len(self._waiting) < _TASKS_A_THREAD * self._connection.threads and games.count:
@@ -129,8 +129,8 @@ class OnWorkers(Generic[T]):
     def _tally(self, chunk: Chunk, report: Report) -> T:
         for problem, consequence in report.problems.items():
             self._cluster.warn(problem, consequence)
-        if report.marks_rounds:
-            raise RoundsAreMarkedError
+        if report.fitting_kind is not None:
+            raise RoundKindError(report.fitting_kind)
         if report.failure is not None:
             self._fail(replace(chunk, first=report.failure[0], count=1), report)
         self.all_compiled &= report.compiled

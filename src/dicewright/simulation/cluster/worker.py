@@ -17,7 +17,7 @@ from dicewright.simulation.cluster.probes import probe
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.players import Chunk
 from dicewright.simulation.tally import Tally
-from dicewright.simulation.threads import OnThreads, RoundsAreMarkedError
+from dicewright.simulation.threads import OnThreads, RoundKindError
 
 V = TypeVar("V")
 
@@ -31,7 +31,7 @@ class Report:
     worker: str
     lacks_parcels: bool = False
     tally: Tally | None = None
-    marks_rounds: bool = False
+    fitting_kind: int | None = None  # of round, if the chunk's own did not fit
     failure: tuple[int, str] | None = None  # the game's number, and the reason
     probe: int | None = None
     compiled: bool = True
@@ -85,8 +85,8 @@ def play_games(rules: Parcel, order: Parcel, chunk: Chunk) -> Report:
     try:
         for part in games.tallies(chunk):
             report.tally = part if report.tally is None else report.tally + part
-    except RoundsAreMarkedError:
-        report.marks_rounds = True
+    except RoundKindError as misfit:
+        report.fitting_kind = misfit.fitting_kind
     except PlayError as error:
         report.failure = error.number, error.reason
     report.compiled, report.problems = games.all_compiled, _desk.workshop.problems.copy()
