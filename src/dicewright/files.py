@@ -1,14 +1,15 @@
 """Read users' files, and write them so that a reader, or a crash, never finds half of one."""
 
-import codecs
 import contextlib
 import os
 import secrets
 import shutil
 import stat
+import tempfile
 from pathlib import Path
 
 import platformdirs
+import webencodings
 
 from dicewright.errors import InputError
 
@@ -26,8 +27,8 @@ def data_folder() -> Path:
     return folder
 
 
-def read_text(path: Path, most_bytes: int) -> str:
-    """A user's UTF-8 or UTF-16 file, without its byte order mark. Bad bytes become U+FFFD."""
+def read_bytes(path: Path, most_bytes: int) -> bytes:
+    """A user's file. Raises InputError."""
     try:
         with path.expanduser().open("rb") as file:
             content = file.read(most_bytes + 1)
@@ -37,8 +38,31 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
     if len(content) > most_bytes:
         raise InputError(f"{path} is over {most_bytes:,} bytes, the limit. Check the path.")
-    is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return content.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+    return content
+
+
+def decode(content: bytes, name: object) -> str:
+    """The text of a user's file: UTF-8, or whatever its byte order mark says. Raises InputError."""
+    try:
+        text: str = webencodings.decode(content, "utf-8", errors="strict")[0]
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise InputError(
+            f"{name} is not {error.encoding.upper()} text: line {line} has the byte "
+            f"0x{error.object[error.start]:02X}. If it was saved in another encoding, such as "
+            "ANSI or Windows-1252, save it again as UTF-8."
+        ) from None
+    if "\0" in text[:2]:
+        raise InputError(
+            f"{name} is not UTF-8 text: it has NUL bytes, as UTF-32 does, or UTF-16 with no byte "
+            "order mark. If it is text, save it again as UTF-8."
+        )
+    return text
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    """Both of those."""
+    return decode(read_bytes(path, most_bytes), path)
 
 
 def require_version(what: str, version: object, newest: int) -> None:
@@ -50,19 +74,21 @@ def require_version(what: str, version: object, newest: int) -> None:
         )
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` with `content` in one step."""
-    temporary = path.with_name(f".{secrets.token_hex(8)}.tmp")
-    try:
+def write_atomically(path: Path, content: bytes, *, is_private: bool = False) -> None:
+    """Replace `path` with `content` in one step. Only its owner can read a private file."""
+    with contextlib.ExitStack() as cleanup:
+        folder = path.parent
+        if is_private:  # Windows ignores a file's mode, but a file keeps its first folder's rights
+            folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(".tmp", ".", folder)))
+        temporary = folder / f".{secrets.token_hex(8)}.tmp"
+        cleanup.callback(temporary.unlink, missing_ok=True)
         with temporary.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        with contextlib.suppress(FileNotFoundError):
-            shutil.copymode(path, temporary)
+        with contextlib.suppress(FileNotFoundError, PermissionError):  # a USB stick has no modes
+            temporary.chmod(0o600) if is_private else shutil.copymode(path, temporary)
         temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 def require_writable(path: Path) -> None:
@@ -88,9 +114,9 @@ def require_writable(path: Path) -> None:
     raise InputError(f"Cannot write {path}: {problem}.")
 
 
-def save(path: Path, content: bytes) -> None:
+def save(path: Path, content: bytes, *, is_private: bool = False) -> None:
     """Write a file that a user asked for. A link keeps pointing at it."""
     try:
-        write_atomically(path.expanduser().resolve(), content)
+        write_atomically(path.expanduser().resolve(), content, is_private=is_private)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,6 +1,7 @@
 """Tell a designer's code from the engine's and Python's, so that messages point at theirs."""
 
 import functools
+import glob
 import inspect
 import os
 import sys
@@ -29,7 +30,8 @@ def is_standard(file: str) -> bool:
     """Whether a file belongs to Python's standard library."""
     if file.startswith("<frozen "):
         return True
-    return file.startswith(sysconfig.get_path("stdlib")) and "-packages" not in file
+    within = file.removeprefix(sysconfig.get_path("stdlib"))
+    return within != file and "-packages" not in within
 
 
 def is_rules(file: str) -> bool:
@@ -51,13 +53,40 @@ def adopt(cls: type) -> None:
 
 def is_designers(file: str) -> bool:
     """Whether a file is a built-in game, or rules that are no library of someone else's."""
-    is_installed = "-packages" in file and not file.startswith(tuple(_ADOPTED))
-    return is_built_in(file) or (is_rules(file) and not is_installed)
+    return is_built_in(file) or (is_rules(file) and (is_adopted(file) or not _is_installed(file)))
+
+
+def is_adopted(file: str) -> bool:
+    """Whether a file is in a package that defines a game."""
+    return file.startswith(tuple(_ADOPTED))
+
+
+def _is_installed(file: str) -> bool:
+    return file.startswith(_library_folders(tuple(sys.path)))
+
+
+@functools.lru_cache(maxsize=16)
+def _library_folders(path: tuple[str, ...]) -> tuple[str, ...]:
+    """The folders on an import path that packages are installed in, going by their records."""
+
+    def has_records(folder: str) -> bool:
+        patterns = ["*.dist-info", *["*.egg-info"] * folder.endswith("-packages")]
+        return any(glob.glob(each, root_dir=folder) for each in patterns)
+
+    folders = (each for each in path if isinstance(each, str) and os.path.isabs(each))
+    return tuple(os.path.join(each, "") for each in folders if has_records(each))
 
 
 def is_own(file: str) -> bool:
     """Likewise, but not a built-in game."""
     return is_designers(file) and not is_built_in(file)
+
+
+def is_own_module(module: ModuleType) -> bool:
+    """Whether a module is a designer's file, or a folder of them with no `__init__.py`."""
+    names = vars(module)
+    places = [names["__file__"]] if names.get("__file__") else names.get("__path__", ())
+    return any(isinstance(each, str) and is_own(each) for each in places)
 
 
 def is_designers_class(cls: type) -> bool:

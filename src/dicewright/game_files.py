@@ -1,125 +1,152 @@
 """Load the games in a user's Python file."""
 
-import codecs
-import contextlib
 import hashlib
-import importlib.util
 import inspect
-import io
 import linecache
 import os
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
+import weakref
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 
-from dicewright import frames, spelling
+from dicewright import fingerprints, frames, spelling
 from dicewright.errors import InputError, Location, describe
+from dicewright.importing import Importer
 from dicewright.rules.game import Game
+from dicewright.sources import Sources
 
-LARGEST_FILE = 10_000_000
+
+@dataclass(frozen=True)
+class _Run:
+    """A game's file, once it has run."""
+
+    module: ModuleType
+    importer: Importer
+
+
+_latest: dict[tuple[str, str], _Run] = {}
+_importers: weakref.WeakKeyDictionary[type, Importer] = weakref.WeakKeyDictionary()
+_already: ContextVar[set[tuple[str, str]]] = ContextVar("already")
 
 
 def games_in(name: str) -> dict[str, type[Game]]:
-    """The playable games that a file defines, by class name; failing those, any it imports."""
-    module = _module(Path(os.path.expanduser(name)))
+    """The playable games that a file defines, by class name; failing those, any it imports.
+
+    The file runs anew, since nothing else can tell whether all that it depends on is unchanged. If
+    that makes no difference the earlier classes are returned, so that variants share theirs.
+    """
+    path = Path(os.path.expanduser(name))
+    _require_file(path)
+    key, already = (str(path), os.getcwd()), _already.get(set())
+    if key not in already:
+        fresh = _sharing_helpers(_run(Sources(*key)))
+        if key not in _latest or not _is_same(_latest[key], fresh):
+            _latest[key] = fresh
+        sys.modules[_latest[key].module.__name__] = _latest[key].module
+        already.add(key)
+    return _games(_latest[key], name)
+
+
+@contextmanager
+def loading_once() -> Iterator[None]:
+    """In here each file runs only once."""
+    token = _already.set(set())
+    try:
+        yield
+    finally:
+        _already.reset(token)
+
+
+def games_kept(kept: Sources) -> dict[str, type[Game]]:
+    """As `games_in`, but from a copy of the files."""
+    return _games(_run(kept), kept.name)
+
+
+def sources_of(cls: type) -> Sources | None:
+    """The files behind a class, if it was loaded from a game's file."""
+    return _importers[cls].sources if cls in _importers else None
+
+
+def texts_behind(cls: type) -> list[str]:
+    """Likewise, those of them that are Python."""
+    return list(_importers[cls].texts.values()) if cls in _importers else []
+
+
+def _games(run: _Run, name: str) -> dict[str, type[Game]]:
     classes = {
         cls.__name__: cls
-        for cls in vars(module).values()
+        for cls in vars(run.module).values()
         if inspect.isclass(cls) and issubclass(cls, Game) and cls is not Game
     }
-    own = {each: cls for each, cls in classes.items() if cls.__module__ == module.__name__}
+    own = {each: cls for each, cls in classes.items() if cls.__module__ == run.module.__name__}
     playable = {each: cls for each, cls in own.items() if cls._dw_schema.defines("turn")}
     if not classes:
         raise InputError(
             f"{name} holds no game: no class in it inherits from dicewright.Game. "
             "`dicewright new my_game.py` writes one to start from."
         )
+    for cls in classes.values():
+        if cls.__module__ in (run.module.__name__, *run.importer.modules):
+            _importers[cls] = run.importer
     return playable or own or classes
 
 
-def texts_behind(cls: type) -> list[str]:
-    """The game's file that a class was loaded from, if any, and the files that it imported."""
-    found = (each for each in _loaded.values() if each.module.__name__ == cls.__module__)
-    return next((list(each.texts.values()) for each in found), [])
-
-
-def _read(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            content = file.read(LARGEST_FILE + 1)
-    except FileNotFoundError:
+def _require_file(path: Path) -> None:
+    if not os.path.lexists(path):
         nearest = spelling.nearest(path.name, [each.name for each in path.parent.glob("*.py")])
         repair = f"Did you mean {path.with_name(nearest)}?" if nearest else "Check the path."
-        raise InputError(f"There is no file {path}. {repair}") from None
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
-    if len(content) > LARGEST_FILE:
-        raise InputError(f"{path} is over {LARGEST_FILE:,} bytes, too large for a game's rules.")
-    try:
-        if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return io.StringIO(content.decode("utf-16"), newline=None).read()
-        return importlib.util.decode_source(content)
-    except (SyntaxError, UnicodeError):
-        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+        raise InputError(f"There is no file {path}. {repair}")
 
 
-@dataclass(frozen=True)
-class _Loaded:
-    """A file that has run, and the text of each file that went into it."""
-
-    module: ModuleType
-    texts: dict[Path, str]
-
-
-_loaded: dict[tuple[str, Path], _Loaded] = {}  # so that two variants of one file share a class
-
-
-def _module(path: Path) -> ModuleType:
-    text, key = _read(path), (str(path), path.resolve())
-    known = _loaded.get(key)
-    if known is None or any(not f.exists() or _read(f) != old for f, old in known.texts.items()):
-        known = _loaded[key] = _run(*key, text)
-    return known.module
-
-
-def _run(name: str, resolved: Path, text: str) -> _Loaded:
-    module = ModuleType(f"game_{hashlib.sha256(f'{resolved}{text}'.encode()).hexdigest()[:12]}")
-    module.__file__ = name
+def _run(sources: Sources, given: Mapping[str, ModuleType] | None = None) -> _Run:
+    importer, name = Importer(sources, given), sources.name
+    told_by = f"{sources.place(name)}{importer.text(name)}{sources.is_kept}"
+    module = ModuleType(f"game_{hashlib.sha256(ascii(told_by).encode()).hexdigest()[:12]}")
     sys.modules[module.__name__] = module
-    # The compiler must read the very text that ran, whatever happens to the file later.
-    linecache.cache[name] = (len(text), None, io.StringIO(text).readlines(), name)
-    with _importing_from(resolved.parent) as helpers:
-        try:
-            exec(compile(text, name, "exec", dont_inherit=True), vars(module))
-        except (Exception, SystemExit) as error:
-            raise _broken(name, error) from error
-    return _Loaded(module, {resolved: text} | {file: _read(file) for file in helpers})
-
-
-@contextlib.contextmanager
-def _importing_from(folder: Path) -> Iterator[list[Path]]:
-    """Let a game import the files beside it, and keep those from other games, which may have
-    their own of the same name. Afterwards the list yielded holds the files imported."""
-    helpers: list[Path] = []
-    before, caching = set(sys.modules), sys.dont_write_bytecode
-    sys.path.insert(0, str(folder))
-    sys.dont_write_bytecode = True  # Python's own cache can miss an edit made within a second
-    importlib.invalidate_caches()
     try:
-        yield helpers
-    finally:
-        sys.dont_write_bytecode = caching
-        with contextlib.suppress(ValueError):
-            sys.path.remove(str(folder))
-        for name in sorted(set(sys.modules) - before):
-            top = name.partition(".")[0]
-            file = Path(getattr(sys.modules[name], "__file__", None) or "")
-            is_beside = file == folder / f"{top}.py" or folder / top in file.parents
-            if is_beside and file.suffix == ".py" and top != "dicewright":
-                helpers.append(file)
-                del sys.modules[name]
+        importer.run(module, name)
+    except (Exception, SystemExit) as error:
+        raise _broken(name, error) from error
+    return _Run(module, importer)
+
+
+def _sharing_helpers(run: _Run) -> _Run:
+    """A notebook that has imported a helper expects the game to use the same enums and classes.
+    So it does, for as long as the notebook's copy is up to date."""
+    ours = run.importer.modules
+    theirs = {
+        name: module
+        for name in ours
+        if (module := sys.modules.get(name)) and _place(module) == _place(ours[name])
+    }
+    if not theirs or any(
+        fingerprints.of_module(module) != fingerprints.of_module(ours[name])
+        for name, module in theirs.items()
+    ):
+        return run
+    return _run(replace(run.importer.sources), theirs)
+
+
+def _place(module: ModuleType) -> list[str]:
+    file = vars(module).get("__file__")
+    return [os.path.realpath(each) for each in ([file] if file else getattr(module, "__path__", ()))]
+
+
+def _is_same(earlier: _Run, fresh: _Run) -> bool:
+    def contents(run: _Run) -> list[str]:
+        helpers = (run.importer.modules.get(name) for name in fresh.importer.modules)
+        return [fingerprints.of_module(each) for each in (run.module, *helpers) if each]
+
+    known = earlier.importer.sources
+    return (
+        known.is_current()
+        and fresh.importer.sources.files.keys() <= known.files.keys()
+        and contents(earlier) == contents(fresh)
+    )
 
 
 def _broken(name: str, error: BaseException) -> InputError:

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
-from dicewright import bot_files, game_files, identity, spelling
+from dicewright import bot_files, dependencies, fingerprints, game_files, identity, spelling
 from dicewright.analysis.grid import Grid
 from dicewright.engine.native import cache
 from dicewright.errors import InputError
@@ -153,9 +153,9 @@ def _rules(plan: Plan) -> str:
     trained = {id(bot.saved): bot.saved for bot in plan.bots if bot.saved is not None}
     return _digest(
         identity.of_dicewright(),
-        identity.fingerprint(plan.game),
-        [identity.of_text(each) for each in game_files.texts_behind(type(plan.game))],
-        [identity.of_function(each) for each in dict.fromkeys(bot.pick.func for bot in plan.bots)],
+        dependencies.fingerprint(plan.game),
+        [fingerprints.of_text(each) for each in game_files.texts_behind(type(plan.game))],
+        [dependencies.of_function(each) for each in dict.fromkeys(b.pick.func for b in plan.bots)],
         [hashlib.sha256(bot_files.encode(each)).digest() for each in trained.values()],
     )
 
@@ -165,10 +165,10 @@ def _table(plan: Plan) -> object:
 
 
 def _key(plan: Plan) -> str:
-    """A field's first value may follow an option that only this cell changes."""
+    """A field's first value, or a file's name, may follow an option that only this cell changes."""
     options = [plan.game._dw_options, *(bot.pick.keywords for bot in plan.bots)]
     values = [{name: spelling.plain(value) for name, value in each.items()} for each in options]
-    return _digest(_table(plan), plan.seed, values, identity.first_values(plan.game))
+    return _digest(_table(plan), plan.seed, values, dependencies.by_options(plan.game))
 
 
 def _encoded(value: Any) -> Any:

@@ -9,6 +9,8 @@ from dicewright.checking import showing
 from dicewright.checking.findings import CHECKS, Finding
 from dicewright.checking.trial import Trial
 from dicewright.engine.outside import Surroundings
+from dicewright.engine.outside_state import OutsideState
+from dicewright.engine.leaks import leaks
 from dicewright.progress import Progress
 from dicewright.results import Result
 from dicewright.simulation.plan import Count, Plan, Settings
@@ -63,23 +65,23 @@ def check(
     ]
     surroundings = Surroundings(loaded, [bot.pick.func for plan in plans for bot in plan.bots])
     found = [Finding("chance", "failed", *fault) for fault in surroundings.chance()]
-    trials: list[Trial] = []
-    for plan in plans:
-        trials.append(Trial(plan, surroundings, progress or Progress()))
+    variants = list(dict.fromkeys(plan.game for plan in plans))
+    leaked = [Finding("secrets", "failed", *fault) for each in variants for fault in leaks(each)]
+    outside, trials = OutsideState(surroundings, is_all=True), list[Trial]()
+    for plan in [] if leaked else plans:
+        trials.append(Trial(plan, surroundings, outside, progress or Progress()))
         found += trials[-1].findings()
         if not trials[-1].is_complete:
             break
-    found = [*(Finding("state", "failed", *fault) for fault in surroundings.changes()), *found]
-    found += (
-        Finding("secrets", "warning", *each) for each in surroundings.unguarded_secrets(loaded)
-    )
-    if trials[-1].is_complete and all(each.status != "failed" for each in found):
-        for variant in dict.fromkeys(plan.game for plan in plans):
+    found = [*(Finding("state", "failed", *fault) for fault in outside.faults), *leaked, *found]
+    is_complete = bool(trials) and trials[-1].is_complete
+    if is_complete and all(each.status != "failed" for each in found):
+        for variant in variants:
             found += showing.findings(variant, plans[0].seed)
-    elif trials[-1].is_complete:
+    elif is_complete:
         found.append(Finding("shows", "skipped", _MEND))
     findings = tuple(_one_each(found, trials))
-    tried = plans[: len(trials)]
+    tried = plans[: max(len(trials), 1)]
     return CheckReport(
         game=catalog.label(loaded),
         seed=plans[0].seed,
@@ -98,7 +100,7 @@ def _one_each(found: list[Finding], trials: list[Trial]) -> Iterator[Finding]:
     for name in CHECKS:
         if first := next((each for each in found if each.check == name), None):
             yield first
-        elif not trials[-1].is_complete:
+        elif not trials or not trials[-1].is_complete:
             yield Finding(name, "skipped", _MEND)
         elif name == "agrees" and not all(trial.games_compared for trial in trials):
             some = " under some presets or strategies" * any(t.games_compared for t in trials)

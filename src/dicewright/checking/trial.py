@@ -13,6 +13,7 @@ from dicewright.engine.lowering.problems import USE_A_FIELD, USE_ROLL, Problem, 
 from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.native.machine import Machine
 from dicewright.engine.outside import Surroundings
+from dicewright.engine.outside_state import OutsideState
 from dicewright.errors import EndlessTurnError, NoLegalMoveError, PeekError, PlayError
 from dicewright.progress import Progress
 from dicewright.simulation import players
@@ -41,8 +42,10 @@ _CHECK_FOR: dict[type, str] = {
 class Trial:
     """The games of one plan. `is_complete` stays false if a failure cut them short."""
 
-    def __init__(self, plan: Plan, surroundings: Surroundings, progress: Progress) -> None:
-        self._surroundings, self._progress = surroundings, progress
+    def __init__(
+        self, plan: Plan, surroundings: Surroundings, outside: OutsideState, progress: Progress
+    ) -> None:
+        self._surroundings, self._outside, self._progress = surroundings, outside, progress
         self._compiler = Compiler(progress)
         self._plan = Seating(progress, self._compiler).seated(plan)
         self._kernel = self._new_kernel(self._plan)
@@ -50,9 +53,10 @@ class Trial:
         self.games = self.games_compared = 0
         self.is_complete = False
 
-    @staticmethod
-    def _new_kernel(plan: Plan) -> Kernel:
-        return Kernel(plan, meter_for(plan))
+    def _new_kernel(self, plan: Plan) -> Kernel:
+        kernel = Kernel(plan, meter_for(plan))
+        kernel.outside = self._outside
+        return kernel
 
     def findings(self) -> Iterator[Finding]:
         """Everything found. Play stops at the first game that fails or does not end."""
@@ -124,7 +128,7 @@ class Trial:
         # Backwards, so that each game follows another one than it did before.
         for number, ending in reversed(list(enumerate(endings[:_GAMES_REPEATED], 1))):
             if self._interpreted_ending(self._kernel, number)[1] != ending:
-                if not any(self._surroundings.changes()):
+                if not self._outside.faults:
                     message = f"A game went differently when played again from its seed. {USE_ROLL}"
                     yield Finding("chance", "failed", message, None, self._replay(number))
                 break

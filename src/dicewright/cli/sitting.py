@@ -49,9 +49,8 @@ class Sitting:
 
     def __init__(self, table: Table, screen: Screen) -> None:
         self._table, self._screen, self._log = table, screen, table.log
-        self._surroundings = Surroundings(table.game, [])
         people = sum(each.bot is None for each in self._log.seated)
-        self._is_shared = people > 1 and self._surroundings.has_secrets(table.game)
+        self._is_shared = people > 1 and Surroundings(table.game).has_secrets(table.game)
         self._viewer: int | None = None
         self._seen: dict[int | None, int] = {}  # how far each viewer has been told the story
         self._solving: threading.Thread | None = None
@@ -71,8 +70,6 @@ class Sitting:
 
     def _prepare(self, asks_entropy: bool, chances: bool | None) -> None:
         table, screen, log = self._table, self._screen, self._log
-        for message, place in self._surroundings.unguarded_secrets(table.game):
-            warnings.warn(f"{place}: {message} Until then everyone sees it.", stacklevel=1)
         players = (p.name + f" ({p.bot})" * bool(p.bot) for p in log.header.players)
         screen.say(one_line(f"{headers.title(table.game)}: {listed(list(players))}"), "bold")
         screen.say(describe_game(table.game).rules.partition("\n")[0])

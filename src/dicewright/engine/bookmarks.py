@@ -26,6 +26,10 @@ class Bookmark:
         attributes, met = vars(game), set[int]()
         self._refills = [_refill_dict(attributes)]
         waiting = [value for name, value in attributes.items() if not name.startswith("_dw_")]
+        if "_dw_outside" in attributes:
+            refill, added = attributes["_dw_outside"].bookmark()
+            self._refills.append(refill)
+            waiting += added
         while waiting:
             held = waiting.pop()
             if not isinstance(held, _UNCHANGING) and not callable(held) and id(held) not in met:

@@ -25,6 +25,8 @@ def is_compiled() -> bool:
 def begin_step(game: Game) -> None:
     """Start a turn's budgets: temporary memory, and patience with loops."""
     game.__dict__["_dw_steps"] = game.__dict__.get("_dw_steps", 0) + 1
+    if (outside := game.__dict__.get("_dw_outside")) is not None:
+        outside.before_turn()
 
 
 def copy_fields_out(game: Game, words: Any, start: int) -> None:

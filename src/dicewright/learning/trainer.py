@@ -17,6 +17,8 @@ from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.native.machine import Machine
 from dicewright.engine.network import Brain
 from dicewright.engine.outside import Surroundings, refuse
+from dicewright.engine.outside_state import OutsideState
+from dicewright.engine.leaks import leaks
 from dicewright.engine.policy import Policy
 from dicewright.errors import RuleError
 from dicewright.identity import Identity
@@ -54,7 +56,8 @@ class Trainer:
     def __init__(self, game: Game, start: TrainedBot, effort: float, rival: Rival | None) -> None:
         self._game, self._identity, self._schooling = game, start.identity, start.schooling
         self._surroundings = Surroundings(game, [rival.bot.pick.func] if rival else [])
-        refuse(self._surroundings.chance())
+        refuse([*self._surroundings.chance(), *leaks(game)])
+        self._outside = OutsideState(self._surroundings, is_all=True)
         has_secrets, before = self._surroundings.has_secrets(game), start.unfinished
         effort = before.effort if before else effort
         style = MIXING if has_secrets and not rival else SETTLING
@@ -144,15 +147,15 @@ class Trainer:
         if problem is not None:
             problem.refuse_if_endless()
         vectors.as_rows(lane.pupil.gradient)[:] = 0
-        try:
-            with watchdog.watching(lane.game):
-                work = lane.run(first, quota)
-        except (Exception, SystemExit) as error:
-            raise RuleError(
-                f"{frames.placed(error)}\nThat happened while a bot was learning {label}. "
-                "`dicewright check` may find a game to replay."
-            ) from error
-        refuse(self._surroundings.changes())
+        with self._outside.forbidding(lane.game):
+            try:
+                with watchdog.watching(lane.game):
+                    work = lane.run(first, quota)
+            except (Exception, SystemExit) as error:
+                raise RuleError(
+                    f"{frames.placed(error)}\nThat happened while a bot was learning {label}. "
+                    "`dicewright check` may find a game to replay."
+                ) from error
         if problem is None:
             return work * self._cost
         self.compiled = False

@@ -282,6 +282,8 @@ def _run_option_check(game: Game, name: str) -> None:
 def reset_fields(game: Game) -> None:
     """Give every field its first value, and forget whatever else the last game left."""
     schema, options, values = game._dw_schema, game._dw_options, game.__dict__
+    if "_dw_outside" in values:
+        values["_dw_outside"].before_game()
     for name in [name for name in values if not name.startswith("_dw_") and name not in options]:
         del values[name]
     for name, field in schema.fields.items():

@@ -1,10 +1,13 @@
 """The loop that plays games. The same text runs compiled and interpreted."""
 
+import functools
 from collections.abc import Callable
 from typing import ClassVar
 
 from dicewright.engine.advising import Adviser
 from dicewright.engine.guided import GuidedSampler
+from dicewright.engine.outside import Surroundings
+from dicewright.engine.outside_state import OutsideState
 from dicewright.engine.sampling import Sampler
 from dicewright.rules.driver import Stateful
 from dicewright.rules.game import Game, fresh_copy
@@ -74,6 +77,11 @@ class Kernel(Recorder):
         self.fitting_kind = column("q", rows)
         self.had_choices = column("q", rows)
         self.played = 0
+
+    @functools.cached_property
+    def outside(self) -> OutsideState:
+        """What the rules and bots could change outside the fields, when they are interpreted."""
+        return OutsideState(Surroundings(self.game, [pick.func for pick in self.sampler.picks]))
 
     def kind(self) -> object:
         """Kernels of one kind differ only in data."""

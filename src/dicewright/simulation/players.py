@@ -1,5 +1,6 @@
 """The two ways to play a chunk of games: interpreted, and compiled."""
 
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from dicewright.simulation.kernel import Kernel
 from dicewright.simulation.playout import TURN_EACH
 
 Rows = dict[str, npt.NDArray[Any]]
+
+_INTERPRETING = threading.RLock()  # since games in two threads would share a module's variables
 
 
 @dataclass(frozen=True)
@@ -48,14 +51,18 @@ class Played:
 
 
 def interpret(kernel: Kernel, chunk: Chunk) -> Played:
-    """Play in this thread, as ordinary Python. Raises PlayError."""
-    started = time.perf_counter()
-    try:
-        with watchdog.watching(kernel.game):
-            kernel.run(chunk.first, chunk.count, chunk.round_kind)
-    except (Exception, SystemExit) as error:
-        number = chunk.first + kernel.played
-        raise PlayError(error, frames.rules_frames(error), kernel.seed, number) from error
+    """Play in this thread, as ordinary Python. Raises PlayError, or RuleError."""
+    with _INTERPRETING:
+        kernel.outside.require_resettable()
+        started = time.perf_counter()
+        try:
+            with kernel.outside.resetting(kernel.game), watchdog.watching(kernel.game):
+                kernel.run(chunk.first, chunk.count, chunk.round_kind)
+        except (Exception, SystemExit) as error:
+            number = chunk.first + kernel.played
+            raise PlayError(error, frames.rules_frames(error), kernel.seed, number) from error
+        finally:
+            kernel.outside.require_resettable()
     rows = _rows(kernel, getattr, chunk.first, chunk.count)
     return Played(chunk, chunk.count, rows, time.perf_counter() - started)
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from dicewright.engine.advising import Advice
 from dicewright.engine.native.compiler import Compiler
-from dicewright.engine.outside import Surroundings
+from dicewright.engine.outside import Surroundings, refuse
+from dicewright.engine.leaks import leaks
 from dicewright.engine.policy import Policy
 from dicewright.errors import UnsolvableError
 from dicewright.learning.school import School
@@ -45,7 +46,8 @@ class Seating:
         return Rival(bot, seated.policy, seated.advice)
 
     def taught(self, plan: Plan) -> Plan:
-        """The plan with the brains of its learned bots, if it has any."""
+        """The plan with the brains of its learned bots, if it has any. Every run starts here."""
+        refuse(leaks(plan.game))
         if not any(bot.is_learned for bot in plan.bots):
             return plan
         self.expect([plan])

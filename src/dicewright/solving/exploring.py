@@ -12,6 +12,7 @@ from dicewright.engine.lowering.problems import Problem
 from dicewright.engine.native import machine
 from dicewright.engine.native.machine import Machine
 from dicewright.engine.outside import Surroundings, refuse
+from dicewright.engine.outside_state import OutsideState
 from dicewright.engine.states import BEFORE_SETUP, SEAT
 from dicewright.rules.game import Game
 from dicewright.rules.strategies import RANDOM
@@ -86,9 +87,10 @@ def setups(task: Task) -> Iterator[Game]:
 class _Search:
     def __init__(self, bench: Bench, task: Task) -> None:
         self._bench, self._task = bench, task
-        self._surroundings = Surroundings(task.game, [bot.pick.func for bot in task.bots])
+        surroundings = Surroundings(task.game, [bot.pick.func for bot in task.bots])
+        self._outside = OutsideState(surroundings, is_all=True)
         self._has_secrets = task.game._dw_schema.has_secret_fields
-        refuse(self._surroundings.chance())
+        refuse(surroundings.chance())
         require_open(task)
         self._store = Store(task.game.players, Packing(task.policy.codec))
         self._store.begin(list(task.start))
@@ -183,10 +185,8 @@ class _Search:
                 self._bench.warn_of_stop(outcome)
             self._is_compiled, paths = False, 1
         turn.path_limit = _MOST_INTERPRETED_PATHS
-        with failures.interpreting(self._task, turn):
-            status = self._own.run(EXPLORE, paths)
-        refuse(self._surroundings.changes())
-        return status
+        with self._outside.forbidding(turn.game), failures.interpreting(self._task, turn):
+            return self._own.run(EXPLORE, paths)
 
     def _take_stock(self) -> None:
         store = self._store

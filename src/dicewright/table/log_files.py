@@ -92,14 +92,16 @@ def require_new(path: Path) -> None:
 
 
 class LogFile:
-    """Starts as exactly a log's lines, so without any that was torn, and then only grows."""
+    """Starts as exactly a log's lines, so without any that was torn, and then only grows.
+
+    It holds every hidden die, so only its owner may read it.
+    """
 
     def __init__(self, path: Path, log: Log) -> None:
         self.path = path.expanduser()
         content = _encoded(log.entries)
         files.require_writable(path)
-        if not self.path.exists() or self.path.read_bytes() != content:
-            files.save(path, content)
+        files.save(path, content, is_private=True)
         self._size = len(content)
 
     def append(self, entries: Sequence[Entry]) -> None:

@@ -1,7 +1,6 @@
 """Secret seeds. They are kept apart from logs, so that passing a log on gives no roll away."""
 
 import hashlib
-import os
 import secrets
 from pathlib import Path
 
@@ -22,8 +21,7 @@ def keep(seed: bytes) -> None:
     path = _place(commitment(seed))
     try:
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        files.write_atomically(path, f"{seed.hex()}\n".encode())
-        os.chmod(path, 0o600)
+        files.write_atomically(path, f"{seed.hex()}\n".encode(), is_private=True)
     except OSError as error:
         raise InputError(
             f"Cannot keep the game's seed in {path.parent}: {error.strerror}. Name another folder "

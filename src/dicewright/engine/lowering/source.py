@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import Any
 
-from dicewright import frames
+from dicewright import frames, importing
 from dicewright.engine.lowering.problems import UnsupportedError
 from dicewright.errors import Location
 
@@ -49,11 +49,18 @@ class Source:
         return function.__globals__[name] if name in function.__globals__ else vars(builtins)[name]
 
 
+def text_around(function: FunctionType) -> str:
+    """That of a function's file. Several versions of a game's file can be in use at once."""
+    file, importer = function.__code__.co_filename, importing.behind(function)
+    if importer is not None and file in importer.texts:
+        return importer.texts[file]
+    return "".join(linecache.getlines(file, function.__globals__))
+
+
 def _find_node(function: FunctionType) -> Routine:
     code = function.__code__
     for _ in range(2):
-        text = "".join(linecache.getlines(code.co_filename, function.__globals__))
-        if (node := _match(code, text)) is not None:
+        if (node := _match(code, text_around(function))) is not None:
             return node
         linecache.checkcache(code.co_filename)
     raise UnsupportedError(

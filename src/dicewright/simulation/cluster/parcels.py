@@ -26,7 +26,7 @@ import numpy as np
 from dicewright import frames, identity
 from dicewright.engine.lowering.image import numbered_strings
 from dicewright.engine.lowering.problems import UnsupportedError
-from dicewright.engine.lowering.source import Source
+from dicewright.engine.lowering.source import Source, text_around
 from dicewright.engine.policy import Policy
 from dicewright.engine.states import Codec
 from dicewright.errors import ClusterError, describe
@@ -193,7 +193,7 @@ class _RulesPacker(_Packer):
             if inspect.isfunction(obj) and frames.is_rules(file := obj.__code__.co_filename):
                 with suppress(UnsupportedError):  # which the worker will find, and say
                     Source(obj)
-                    self.texts[file] = linecache.getlines(file)
+                    self.texts[file] = io.StringIO(text_around(obj)).readlines()
             if inspect.isfunction(obj) and not obj.__name__.startswith("__"):
                 make, arguments, state, _, _, fill = recipe
                 self.deferred.append((fill, obj, state))

@@ -3,6 +3,7 @@
 from dicewright.engine import buffers
 from dicewright.engine.lowering.problems import Problem
 from dicewright.engine.outside import Surroundings, refuse
+from dicewright.engine.outside_state import OutsideState
 from dicewright.solving import failures
 from dicewright.solving.bench import Bench
 from dicewright.solving.hidden import refusals
@@ -30,6 +31,7 @@ def survey(bench: Bench, task: Task) -> tuple[Survey, bool]:
     """The finished survey, and whether it all ran compiled. Raises UnsolvableError or RuleError."""
     surroundings = Surroundings(task.game, [bot.pick.func for bot in task.bots])
     refuse(surroundings.chance())
+    outside = OutsideState(surroundings, is_all=True)
     found = Survey(task, bench.memory // BYTES_AN_ENDING)
     _make_room(found)
     machine = bench.machine_for(found)
@@ -40,9 +42,8 @@ def survey(bench: Bench, task: Task) -> tuple[Survey, bool]:
             before = found.played
             if status is not None:
                 status.refuse_if_endless()
-            with failures.interpreting(task, found):
+            with outside.forbidding(found.game), failures.interpreting(task, found):
                 outcome = found.run(1 if machine else _INTERPRETED_SLICE)
-            refuse(surroundings.changes())
             if isinstance(status, Problem) and is_compiled:
                 bench.warn_of_stop(status)
             status, is_compiled = outcome, False

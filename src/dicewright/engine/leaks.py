@@ -1,0 +1,166 @@
+"""Find secrets that are none: an open roll in a secret field, or a secret roll in an open one.
+
+A turn is played again with other dice at one line, to see which fields follow from that line.
+"""
+
+import weakref
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from dicewright import frames
+from dicewright.engine import probe
+from dicewright.engine.bookmarks import Bookmark
+from dicewright.engine.items import loose_names
+from dicewright.engine.outside import Fault, Surroundings
+from dicewright.engine.outside_state import OutsideState
+from dicewright.engine.probe import Probe, Source
+from dicewright.rules.game import Game
+
+_TRIALS, _TRIALS_A_TURN = 40, 8  # for each line that rolls, and each seat that sees it
+_ENOUGH, _SHUFFLES = 6, 4
+_TURNS_OF_A_VARIANT = 150
+
+_found: weakref.WeakKeyDictionary[type, dict[object, list[Fault]]] = weakref.WeakKeyDictionary()
+
+Leaf = tuple[Any, ...]  # a secret field's name, a seat, and any further indices
+
+
+def leaks(game: Game) -> list[Fault]:
+    """Each leak that some hundreds of turns show."""
+    known, options = _found.setdefault(type(game), {}), tuple(game._dw_options.values())
+    if options not in known and None not in known:
+        surroundings = Surroundings(game)
+        files = (each.__code__.co_filename for each in surroundings.reach.functions)
+        if surroundings.has_secrets(game) and any(map(frames.is_own, files)):
+            finder = _Finder(game, surroundings)
+            turns = _TURNS_OF_A_VARIANT if known else probe.TURNS
+            finder.run(OutsideState(surroundings, is_all=True), turns)
+            known[options] = list(finder.faults())
+        else:
+            known[None] = []
+    return known.get(options, [])
+
+
+class _Outcome(NamedTuple):
+    """What one way of playing a turn led to."""
+
+    draws: dict[Source, list[float]]
+    answers: dict[Source, list[int]]
+    secrets: dict[Leaf, object]
+    shown: dict[Source, dict[str, str]]  # the open fields, when a secret roll first had to keep
+
+
+class _Finder(Probe):
+    def __init__(self, game: Game, surroundings: Surroundings) -> None:
+        super().__init__(game)
+        self._names = [name for name, field in game._dw_schema.fields.items() if field.secret]
+        self._rolls_in_secret = surroundings.rolls_in_secret()
+        self._has_choices = surroundings.has_choices()
+        self._earlier: list[dict[str, Any]] = []  # the secret fields, as other turns left them
+        self._shown: dict[Source, dict[str, str]] = {}
+        self._trials, self._compared = Counter[Source](), Counter[Source]()
+        self._open = Counter[tuple[Source, str]]()  # times that a secret field followed a line
+        self._mixed = set[tuple[Source, str]]()  # and those that followed some secret as well
+        self._exposed = Counter[tuple[Source, str]]()
+
+    def faults(self) -> Iterator[Fault]:
+        for (source, name), times in self._open.items():
+            if times >= _ENOUGH and (source, name) not in self._mixed:
+                who = "Everyone" if source.seen_by is None else "Another seat"
+                yield Fault(
+                    f"{who} sees this roll, yet it is kept in the secret field {name}, which so "
+                    "hides nothing. Roll with seen_by= the seat whose secret it is, or take "
+                    "secret=True away.",
+                    source.line,
+                )
+        # With no secret field to hold the roll, a sum of its dice is as likely as the dice.
+        share = 1 if self._names else 0.75
+        for (source, name), times in self._exposed.items():
+            if times >= max(2 * _ENOUGH, share * self._compared[source]):
+                yield Fault(
+                    f"This roll is secret, yet it is kept in {name}, which every seat sees. Keep "
+                    "it in a field declared per_seat(..., secret=True), or take seen_by away.",
+                    source.line,
+                )
+
+    def try_turn(self) -> None:
+        start = Bookmark(self.game)
+        first = self._outcome()
+        if lines := [each for each in first.answers if each.line and self._trials[each] < _TRIALS]:
+            end = Bookmark(self.game)
+            for source in lines * _TRIALS_A_TURN:
+                with suppress(Exception):  # other dice may not go with this turn's moves
+                    self._try_other_dice(start, first, source)
+            end.restore()
+        self._earlier.append({name: _copied(vars(self.game)[name]) for name in self._names})
+
+    def _try_other_dice(self, start: Bookmark, first: _Outcome, source: Source) -> None:
+        second = self._again(start, first, lambda each: each == source)
+        if sorted(second.answers.get(source, ())) == sorted(first.answers[source]):
+            return
+        self._trials[source] += 1
+        if source.seen_by is not None and self._has_choices:
+            self._compared[source] += 1
+            one, other = (each.shown.get(source, {}) for each in (first, second))
+            self._exposed.update((source, n) for n in one if one[n] != other.get(n, one[n]))
+        if source.seen_by is not None and self.is_set_up and self.game.players > 2:
+            return  # a die may be handed to one seat, and stay hidden from the rest
+        differing = [
+            leaf
+            for leaf, value in first.secrets.items()
+            if value != second.secrets[leaf] and leaf[1] != source.seen_by
+            if (source, leaf[0]) not in self._mixed
+        ]
+        for outcome in (first, second) * _SHUFFLES if differing and self._rolls_in_secret else ():
+            shuffled = self._again(
+                start, outcome, lambda each: each != source and each.seen_by is not None, True
+            )
+            changed = (leaf for leaf in differing if shuffled.secrets[leaf] != outcome.secrets[leaf])
+            self._mixed.update((source, leaf[0]) for leaf in changed)
+        self._open.update({(source, leaf[0]) for leaf in differing})
+
+    def _again(
+        self,
+        start: Bookmark,
+        like: _Outcome,
+        is_redrawn: Callable[[Source], bool],
+        with_other_secrets: bool = False,
+    ) -> _Outcome:
+        start.restore()
+        if with_other_secrets and self.is_set_up:
+            for name, value in self.lots.choice(self._earlier).items():
+                setattr(self.game, name, value)
+        self.draws = {each: [*draws] for each, draws in like.draws.items() if not is_redrawn(each)}
+        return self._outcome()
+
+    def _outcome(self) -> _Outcome:
+        self._shown = {}
+        self.play_turn()
+        if not self.game._dw_over:
+            self.before_choice(self.game)
+        secrets = dict(pair for n in self._names for pair in _leaves((n,), vars(self.game)[n]))
+        return _Outcome(self.draws, self.answers, secrets, self._shown)
+
+    def before_choice(self, game: Game) -> None:
+        for source in self.answers:
+            if source.seen_by is not None and source not in self._shown:
+                names = {*game._dw_schema.fields, *loose_names(game)} - {*self._names}
+                texts = {name: repr(vars(game)[name]) for name in sorted(names)}
+                self._shown[source] = {n: text for n, text in texts.items() if " at 0x" not in text}
+
+    def saw_reveal(self, game: Game) -> None:
+        self._shown = {each: {} for each in self.answers} | self._shown
+
+
+def _copied(value: Any) -> Any:
+    return [_copied(each) for each in value] if isinstance(value, list) else value
+
+
+def _leaves(place: Leaf, value: object) -> Iterator[tuple[Leaf, object]]:
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _leaves((*place, index), item)
+    else:
+        yield place, value

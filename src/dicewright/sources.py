@@ -1,0 +1,156 @@
+"""The files that make up one game: its own, its helpers' and the data that they read.
+
+Each is remembered as it was first read. A table keeps that copy, and later runs the rules from it.
+"""
+
+import builtins
+import functools
+import io
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any
+
+from dicewright import frames
+from dicewright.errors import RuleError
+
+LARGEST_DATA = 50_000_000
+# Where a game's functions find their Sources: in the built-in names that they were loaded with.
+BUILTIN_NAME = "__dicewright_sources__"
+
+_open = io.open
+_WRITING = os.O_WRONLY | os.O_RDWR
+_listening = threading.local()
+
+
+@dataclass(eq=False)
+class Sources:
+    """`name` is the game's file as it was given, and `folder` the working folder at that time.
+
+    `files` are by absolute path. `modules` has each helper's file, if it has one, and a package's
+    folders. Once `is_kept`, the rules read these bytes, whatever has become of the files.
+    """
+
+    name: str
+    folder: str
+    files: dict[str, bytes] = field(default_factory=dict)
+    modules: dict[str, tuple[str | None, list[str] | None]] = field(default_factory=dict)
+    is_kept: bool = False
+    on_growth: Callable[["Sources"], None] | None = None
+
+    def place(self, name: str) -> str:
+        """The absolute path that the rules mean by a file's name."""
+        return os.path.normpath(os.path.join(self.folder if self.is_kept else os.getcwd(), name))
+
+    def read(self, name: str) -> bytes | None:
+        """What the rules find in a file. None if it is missing, no plain file, or too large."""
+        path = self.place(name)
+        if self.is_kept and path in self.files:
+            return self.files[path]
+        if (content := on_disk(path)) is not None:
+            self.remember(path, content)
+        return content
+
+    def remember(self, path: str, content: bytes) -> None:
+        """Note a file, unless it has been read before."""
+        if path not in self.files:
+            self.files = self.files | {path: content}  # another thread may be going through them
+            if self.on_growth is not None:
+                self.on_growth(self)
+
+    def is_current(self) -> bool:
+        """Whether every file is still as it was read."""
+        return all(on_disk(path) == content for path, content in self.files.items())
+
+
+def on_disk(path: str) -> bytes | None:
+    """A data file's bytes, as `Sources.read` gives them."""
+    with suppress(OSError, ValueError):
+        if os.path.isfile(path) and os.path.getsize(path) <= LARGEST_DATA:
+            with _open(path, "rb") as file:
+                return file.read()
+    return None
+
+
+@contextmanager
+def listening() -> Iterator[set[str]]:
+    """The set yielded gains the name of each file that rules read in this thread."""
+    watch_reads()
+    _listening.names = set()
+    try:
+        yield _listening.names
+    finally:
+        del _listening.names
+
+
+@functools.cache
+def watch_reads() -> None:
+    """From now on, hear of the files that rules open. Python audits that for every library."""
+    sys.addaudithook(_audit)
+
+
+@functools.cache
+def redirect_reads() -> None:
+    """From now on, give kept rules their kept files. Only `play` and `serve` need this."""
+    builtins.open = io.open = _redirected
+
+
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open":
+        if arguments[2] & _WRITING:
+            return
+    elif event != "sqlite3.connect":
+        return
+    if (name := _data_file(arguments[0])) is None or (frame := _rules_calling()) is None:
+        return
+    getattr(_listening, "names", set()).add(name)
+    if (sources := frame.f_builtins.get(BUILTIN_NAME)) is None:
+        return
+    if (path := sources.place(name)) not in sources.files:
+        sources.read(name)
+    elif sources.is_kept and sources.files[path] != on_disk(os.path.abspath(name)):
+        raise RuleError(
+            f"{name} has changed since this game began, and the rules read it in a way that "
+            "cannot be given the earlier copy. Put it back, or read it with open()."
+        )
+
+
+def _redirected(file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> Any:
+    def as_text(buffering: int = -1, *encoding: Any, **more: Any) -> io.TextIOWrapper:
+        text = {n: value for n, value in more.items() if n in ("encoding", "errors", "newline")}
+        return io.TextIOWrapper(copy, *encoding[:3], **text)
+
+    if set(mode) <= set("rbt") and (name := _data_file(file)) and (frame := _rules_calling()):
+        sources = frame.f_builtins.get(BUILTIN_NAME)
+        if sources and sources.is_kept and (content := sources.read(name)) is not None:
+            getattr(_listening, "names", set()).add(name)
+            copy = io.BytesIO(content)
+            copy.name = name
+            return copy if "b" in mode else as_text(*arguments, **keywords)
+    return _open(file, mode, *arguments, **keywords)
+
+
+def _data_file(given: object) -> str | None:
+    if not isinstance(given, str | bytes | os.PathLike):
+        return None
+    name = os.fsdecode(given)
+    return name if frames.is_own(os.path.abspath(name)) and not name.endswith(".pyc") else None
+
+
+def _rules_calling() -> FrameType | None:
+    """The rules on whose behalf a file is being opened: not for Dicewright, or for an import."""
+    frame: FrameType | None = sys._getframe(2)
+    while frame is not None:
+        file = frame.f_code.co_filename
+        if frames.is_own(file):
+            return frame
+        if frame.f_code is not _redirected.__code__ and frames.is_engine(file):
+            return None
+        if frame.f_code.co_name == "_find_and_load":
+            return None
+        frame = frame.f_back
+    return None
