@@ -5,8 +5,10 @@ import contextlib
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
 from dicewright import InputError, NotationError, odds, roll
+from dicewright.cli.main import app
 from dicewright.dice import notation, rolling
 
 
@@ -62,6 +64,26 @@ def test_rerolls_show_every_die():
         "100d6!": 420,
         "1d6!>=5": 5.25,
         "1000d6": 3500,
+        "5d4x10": 125,
+        "2d6 x 6": 42,
+        "2d6×6": 42,
+        "(2d6)x6": 42,
+        "2d6x1d4": 17.5,
+        "d66": 38.5,
+        "D666": 388.5,
+        "2d66": 77,
+        "d66r<21": 43.5,
+        "d66!": 38.5 * 36 / 35,
+        "d{1..66}": 33.5,
+        "2d{ -3 .. 0 }": -3,
+        "d{0..1}!": 1,
+        "d{-3..0}!": -2,
+        "d{0..0}": 0,
+        "2d8r1r3r5r7": 10,
+        "d6r2 r1": 4.5,
+        "d6r<3r<=3r2": 5,
+        "d6ro1ro2": 25 / 6,
+        "1d6!5!6": 5.25,
     }.items(),
 )
 def test_known_means(text, mean):
@@ -89,6 +111,7 @@ def test_known_means(text, mean):
         "1d6 != 6": "1d6 != 6",
         "3d2! !<2": "3d2! !<2",
         "1d6!-1": "1d6! - 1",
+        "d{01..66} r1 r>60": "1d{1..66}r1r>60",
     }.items(),
 )
 def test_what_people_type_is_read_and_spelt_back(text, read):
@@ -121,6 +144,22 @@ def test_arithmetic(text, total):
         "1d6!^!": "no !!",
         "4d6^d1": "dl or dh",
         "1^.5d6": "whole numbers",
+        "5d10^x10": r"ambiguous.* 5d10\*10\..* 5d10!\n",
+        "1 - 2*3D6^X5": r"3d6\*5\..* 3d6!5\n",
+        "-4d6kh3^x6 + 1": "ambiguous",
+        "d66^x11": "ambiguous",
+        "d^6666": r"d\{1..6666\}",
+        "^6 4d6k3": r"^[^*]*--times 6",
+        "^6#4d6k3": r"^[^*]*--times 6",
+        " ^12 # d20": "--times 12",
+        "^3 (d6 + 1)": "--times 3",
+        "^6x4d6k3": "ambiguous.*--times 6",
+        "d6r1^ro2": "all r or all ro",
+        "d2^r1r2": "could never stop",
+        "d^{6..1}": "rises",
+        "d^{1,1,2}": "run of faces",
+        "d^{0..1000000000}": "sides",
+        "^{d6, d8}kh": "no groups",
         "1<d6^<3": "two things at a time",
         "1d^0": "1 to 1,000,000,000 sides",
         "1d^9999999999": "sides",
@@ -161,6 +200,45 @@ def test_a_modifier_that_does_nothing_is_pointed_out():
     assert "space" in odds("1d6!>=7").notes[0]
 
 
+@pytest.mark.parametrize("verb", ["roll", "odds"])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    {
+        "2d6ro<2": "ro<2 rerolls a d6 once if it shows 1.",
+        "2d8r1r3r5r7": "r1r3r5r7 rerolls a d8 for as long as it shows 1, 3, 5 or 7.",
+        "d10!>8": "!>8 adds another d10 for each that shows 9 or 10.",
+        "d100r<20r>99": "as long as it shows 1 to 19 or 100.",
+        "d66ro>63": "once if it shows 64, 65 or 66.",
+        "d66": "A d66 reads d6s as tens and units.",
+    }.items(),
+)
+def test_the_output_says_which_faces_are_taken(verb, text, words):
+    assert words in " ".join(CliRunner().invoke(app, [verb, text]).stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "totals"),
+    {
+        "d66": {10 * tens + units for tens in range(1, 7) for units in range(1, 7)},
+        "2d8r1r3r5r7": set(range(4, 17, 2)),
+        "d{-1..2}": {-1, 0, 1, 2},
+    }.items(),
+)
+def test_rolls_and_odds_reach_the_same_totals(text, totals):
+    assert {each.total for each in roll(text, times=500, seed=1).rolls} == totals
+    assert set(map(int, odds(text).chances)) == totals
+    assert set(map(int, odds(text, sample=500, seed=1).chances)) == totals
+
+
+@pytest.mark.parametrize(
+    ("line", "repair"), {"6 4d6k3": "--times 6", "2d6 +d1 +d2 +d3": "Quote it"}.items()
+)
+def test_words_from_a_shell_are_not_misread(line, repair):
+    result = CliRunner().invoke(app, ["roll", *line.split()])
+    assert result.exit_code == 2
+    assert repair in result.stderr
+
+
 def test_a_seed_repeats_its_rolls():
     first = roll("4d6dl1", times=20)
     assert roll("4d6dl1", times=20, seed=first.seed) == first
@@ -168,6 +246,7 @@ def test_a_seed_repeats_its_rolls():
 
 
 PIECES = [*"0126dDfF%()+-*/<>=! khlro−×", "10", "kh", "dl", "ro", "1d6", "2d4"]
+PIECES += ["x", "d66", "d{-2..0}"]
 
 
 @settings(max_examples=1500)

@@ -51,7 +51,7 @@ modifiers = st.one_of(
 ).map("".join)
 dice = st.tuples(
     st.sampled_from(["", "0", "2", "3", "(1d2)", "(1d3-1)"]),
-    st.sampled_from(["d2", "d3", "d4", "dF"]),
+    st.sampled_from(["d2", "d3", "d4", "dF", "d{-2..0}"]),
     st.lists(modifiers, max_size=3).map("".join),
 ).map("".join)
 expressions = st.recursive(

@@ -32,8 +32,15 @@ def odds(words: list[str], flags: Mapping[str, Any]) -> None:
 
 
 def _notation(words: list[str], command: str) -> str:
-    """A shell splits notation at its spaces."""
+    """A shell splits notation at its spaces, and spells out a run in braces."""
     for word in words:
         if re.match(r"--[a-z]{2}", word):
             raise InputError(f"There is no flag {word}. `dicewright {command} --help` lists them.")
+    for at, word in enumerate(words):
+        if found := re.fullmatch(r"(.*d)(-?[0-9]{1,16})(.*)", word, re.IGNORECASE):
+            run = [f"{found[1]}{int(found[2]) + more}{found[3]}" for more in range(3)]
+            if words[at : at + 3] == run:
+                raise InputError(
+                    "The shell seems to have expanded a run of faces. Quote it, as in 'd{1..66}'."
+                )
     return " ".join(words)

@@ -16,7 +16,7 @@ Notation = Annotated[
     list[str],
     typer.Argument(
         metavar="EXPR",
-        help="Such as 2d6+1, 4d6dl1 or 2d20kh. Put quotes round any of ( ) * < > !",
+        help="Such as 2d6+1, 4d6dl1 or 2d20kh. Put quotes round any of ( ) { } * < > !",
         show_default=False,
     ),
 ]

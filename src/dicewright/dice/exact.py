@@ -21,6 +21,7 @@ from dicewright.dice.terms import (
     REROLL,
     Bracket,
     Dice,
+    FaceSet,
     Keep,
     Negative,
     Number,
@@ -126,7 +127,7 @@ class _Modifiers:
         ways.update(dict.fromkeys((face for face, _ in new), _ways(again)))
         return tuple(sorted((+ways).items()))
 
-    def _exploded(self, hand: Hand, faces: range) -> dict[Hand, Fraction]:
+    def _exploded(self, hand: Hand, faces: FaceSet) -> dict[Hand, Fraction]:
         """Each die that explodes brings some more that do, and last one that does not."""
         fresh_again, fresh_last = _split(self._fresh, faces)
         halves = [_split(weights, faces) for weights, _ in hand]
@@ -154,7 +155,7 @@ class _Modifiers:
             chance *= odds * (exploding + more - 1) / more
 
 
-def _split(weights: Weights, faces: range) -> tuple[Weights, Weights]:
+def _split(weights: Weights, faces: FaceSet) -> tuple[Weights, Weights]:
     inside = tuple(pair for pair in weights if pair[0] in faces)
     return inside, tuple(pair for pair in weights if pair[0] not in faces)
 

@@ -1,9 +1,11 @@
 """Read dice notation, as people type and paste it."""
 
+import bisect
 import functools
+import itertools
 import re
 import string
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,10 +15,13 @@ from lark.exceptions import VisitError
 from dicewright.dice import sizes
 from dicewright.dice.sizes import FaultError, Size
 from dicewright.dice.terms import (
+    EXPLODE,
     Bracket,
     Chain,
     Dice,
+    FaceSet,
     Keep,
+    Modifier,
     Negative,
     Number,
     OnFaces,
@@ -29,6 +34,7 @@ from dicewright.errors import InputError, NotationError
 LONGEST = 1_000
 DEEPEST = 50
 MOST_SIDES = 10**9
+MOST_MODIFIERS = 20
 
 _SHOWN_AROUND = 36
 _BLANK = re.compile("[\\s\u200b-\u200f\u2060\ufeff]")
@@ -39,12 +45,17 @@ _PLAIN = str.maketrans(
     | {sign: plain for plain, signs in _SIGNS.items() for sign in signs}
 )
 _COMPARISONS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">="}
+_DIGIT_DICE = {"d66": "tens and units", "d666": "hundreds, tens and units"}
+# Other rollers' ways to repeat a roll. The groups are the count, and what follows it.
+_REPEATS = r" *([0-9]+)( *#| +times| +(?=[0-9]+ *d|\(.*d)|x(?=[0-9]*d))"
 # Text that the grammar would take, or refuse less helpfully. The group is the character at fault.
 _TRAPS = {
-    r"(?:d *(?:\d+|[%f])[a-z\d<>=]*)(!)=(?!=)": "This could mean two things. To explode on a face, "
-    "leave out the =, as in 1d6!6. To compare, put a space first, as in 1d6 != 6.",
+    r"(?:d *(?:\d+|[%f]|\{[^}]*\})[a-z\d<>=]*)(!)=(?!=)": "This could mean two things. To "
+    "explode on a face, leave out the =, as in 1d6!6. To compare, put a space first, as in "
+    "1d6 != 6.",
     r"!(!)": "There is no !!. Use one !, which adds a die each time.",
-    r"(\{)": "There are no groups in braces. For the best of two d20, write 2d20kh1.",
+    r"d *(\{)(?! *-?[0-9]+ *\.\. *-?[0-9]+ *\})": "Braces hold a run of faces, as in d{1..66}.",
+    r"(?:^|[^d ]) *(\{)": "There are no groups in braces. For the best of two d20, write 2d20kh1.",
     r"\b(adv|dis)": "For advantage write 2d20kh1, and for disadvantage 2d20kl1.",
     r"\b(drop|keep|[lh]\b)": "To keep or drop dice write kh, kl, dh or dl, as in 4d6dl1.",
     r"(=[<>])": "Write >= or <=.",
@@ -82,16 +93,28 @@ def parse(text: str) -> Expression:
     shown = _BLANK.sub(" ", text[: LONGEST + 1]).translate(_FULL_WIDTH)
     plain = shown.translate(_PLAIN)
     try:
+        _refuse_repeats(shown)
         _look_over(plain)
-        term = _read(plain)
+        term = _read(plain, shown)
         size, notes = sizes.measure(term)
         return Expression(term, size, (*notes, *_other_habits(shown)))
     except FaultError as fault:
         raise _pointing(shown, fault.message, fault.at) from None
 
 
+def _refuse_repeats(text: str) -> None:
+    if found := re.match(_REPEATS, text, re.IGNORECASE):
+        message = f"To repeat a roll, leave this count out and use roll --times {found[1]}."
+        if found[2] in "xX":
+            message = f"This x is ambiguous. To multiply, write *. {message}"
+        raise FaultError(message, found.start(1))
+
+
 def _other_habits(text: str) -> Iterator[str]:
     """Notation that other rollers read otherwise."""
+    for sides in dict.fromkeys(re.findall(r"d *0*([0-9]+)", text, re.IGNORECASE)):
+        if digits := _DIGIT_DICE.get(f"d{sides}"):
+            yield f"A d{sides} reads d6s as {digits}. For {sides} sides, write d{{1..{sides}}}."
     if found := re.match(r" *(\d+) *x *\d*d", text, re.IGNORECASE):
         yield f"x multiplies. To repeat a roll, use roll --times {found[1]}."
     found = re.fullmatch(r" *(\d+)d(\d+)[<>]=?(\d+) *", text, re.IGNORECASE)
@@ -126,9 +149,9 @@ def _parser() -> Lark:
     return Lark.open("notation.lark", rel_to=__file__, parser="lalr", lexer="basic")
 
 
-def _read(text: str) -> Term:
+def _read(text: str, shown: str) -> Term:
     try:
-        term: Term = _Builder().transform(_parser().parse(text))
+        term: Term = _Builder(shown).transform(_parser().parse(text))
     except UnexpectedCharacters as error:
         message = (
             f"{error.char!a} is not dice notation, which has numbers, d, + - * /, brackets, "
@@ -178,6 +201,34 @@ def _whole(token: Token) -> int:
     return int(token)
 
 
+def _die(sides: Token) -> tuple[str, Sequence[int]]:
+    """A die's name, and its faces."""
+    if sides == "f":
+        return "dF", range(-1, 2)
+    if sides in ("%", "00"):
+        return "d%", range(1, 101)
+    if sides.type == "RUN":
+        low, high = map(int, re.findall(r"-?[0-9]+", sides))
+        if low > high or max(-low, high) > sizes.LARGEST:
+            message = f"A run of faces rises, as in d{{1..66}}, and stays within {sizes.LARGEST:,}."
+            raise FaultError(message, _at(sides))
+        name = f"d{{{low}..{high}}}"
+    else:
+        name, low, high = f"d{int(sides)}", 1, int(sides)
+    if not 0 <= high - low < MOST_SIDES:
+        raise FaultError(f"A die has 1 to {MOST_SIDES:,} sides.", _at(sides))
+    if name in _DIGIT_DICE:
+        digits = itertools.product("123456", repeat=name.count("6"))
+        return name, tuple(int("".join(each)) for each in digits)
+    if re.fullmatch("d6{4,}", name):
+        raise FaultError(
+            f"{name} is ambiguous. For so many sides, write d{{1..{high}}}. For a d6 as each "
+            "digit, add them up, as in d6 * 1000 + d666.",
+            _at(sides),
+        )
+    return name, range(low, high + 1)
+
+
 @dataclass(frozen=True)
 class _Unbound:
     """A reroll or an explosion that does not know its die yet."""
@@ -185,17 +236,67 @@ class _Unbound:
     kind: Token
     condition: tuple[str, int] | None
 
-    def on(self, faces: range) -> OnFaces:
+    def places(self, faces: Sequence[int]) -> tuple[int, int]:
+        """The start and stop of the slice of a die's faces that it takes."""
         sign, number = self.condition or ("=", faces[-1])
-        low = {"<": faces[0], "<=": faces[0], ">": number + 1}.get(sign, number)
-        high = {">": faces[-1], ">=": faces[-1], "<": number - 1}.get(sign, number)
-        spelt = f"{sign * (sign != '=' or number < 0)}{number}" if self.condition else ""
-        chosen = range(max(low, faces[0]), min(high, faces[-1]) + 1)
-        return OnFaces(str(self.kind), chosen, spelt, _at(self.kind))
+        before, after = bisect.bisect_left(faces, number), bisect.bisect_right(faces, number)
+        start = {"<": 0, "<=": 0, ">": after}.get(sign, before)
+        return start, {">": len(faces), ">=": len(faces), "<": before}.get(sign, after)
+
+    def __str__(self) -> str:
+        sign, number = self.condition or ("=", 0)
+        return self.kind + f"{sign * (sign != '=' or number < 0)}{number}" * bool(self.condition)
+
+
+def _bound(written: Sequence[Keep | _Unbound], faces: Sequence[int]) -> Iterator[Modifier]:
+    """Rerolls side by side act as one, and so do explosions, unless a bare ! comes first."""
+    group: list[_Unbound] = []
+    for each, following in itertools.zip_longest(written, written[1:]):
+        if isinstance(each, Keep):
+            yield each
+            continue
+        group.append(each)
+        if isinstance(following, _Unbound) and each.condition:
+            kinds = {str(each.kind), str(following.kind)}
+            if len(kinds) == 1:
+                continue
+            if EXPLODE not in kinds:
+                message = "Rerolls side by side act as one, so make them all r or all ro."
+                raise FaultError(message, _at(following.kind))
+        yield _as_one(group, faces)
+        group = []
+
+
+def _as_one(group: Sequence[_Unbound], faces: Sequence[int]) -> OnFaces:
+    runs: list[Sequence[int]] = []
+    reached = 0
+    for start, stop in sorted(each.places(faces) for each in group):
+        runs.append(faces[max(start, reached) : stop])
+        reached = max(reached, stop)
+    kind = group[0].kind
+    condition = "".join(map(str, group)).removeprefix(kind)
+    return OnFaces(str(kind), FaceSet(tuple(filter(None, runs))), condition, _at(kind))
+
+
+def _refuse_explosion(dice: Term, step: Step) -> None:
+    """In Foundry, an x straight between dice and one of their faces explodes that face."""
+    face = step.term
+    if isinstance(dice, Dice) and isinstance(face, Number) and face.value in dice.faces:
+        named = str(face) * (face.value != dice.faces[-1])
+        exploded = f"{dice}{' ' * str(dice).endswith(EXPLODE)}!{named}"
+        raise FaultError(
+            f"This x is ambiguous. To multiply, write {dice}*{face}. To explode on {face}, "
+            f"write {exploded}",
+            step.at,
+        )
 
 
 @v_args(inline=True)
 class _Builder(Transformer[Token, Any]):
+    def __init__(self, shown: str) -> None:
+        super().__init__()
+        self._shown = shown  # in which an x has not yet become *
+
     def number(self, digits: Token) -> Number:
         return Number(_whole(digits), _at(digits))
 
@@ -209,6 +310,9 @@ class _Builder(Transformer[Token, Any]):
     def chain(self, first: Term, *rest: Any) -> Term:
         pairs = zip(rest[::2], rest[1::2], strict=True)
         steps = tuple(Step(_sign(sign), term, _at(sign)) for sign, term in pairs)
+        for before, step in zip((first, *rest[1::2]), steps, strict=False):
+            if re.fullmatch(r"\S[xX][0-9]", self._shown[step.at - 1 : step.at + 2]):
+                _refuse_explosion(before.inner if isinstance(before, Negative) else before, step)
         return Chain(first, steps, first.at) if steps else first
 
     def keep(self, kind: Token, dice: Token | None) -> Keep:
@@ -224,14 +328,10 @@ class _Builder(Transformer[Token, Any]):
         return _Unbound(kind, condition)
 
     def dice(self, count: Number | Bracket | None, d: Token, sides: Token, *rest: Any) -> Dice:
-        if sides == "f":
-            die, faces = "dF", range(-1, 2)
-        elif sides in ("%", "00"):
-            die, faces = "d%", range(1, 101)
-        elif 1 <= int(sides) <= MOST_SIDES:
-            die, faces = f"d{int(sides)}", range(1, int(sides) + 1)
-        else:
-            raise FaultError(f"A die has 1 to {MOST_SIDES:,} sides.", _at(sides))
-        modifiers = tuple(each.on(faces) if isinstance(each, _Unbound) else each for each in rest)
+        die, faces = _die(sides)
+        if extra := rest[MOST_MODIFIERS:]:
+            at = extra[0].at if isinstance(extra[0], Keep) else _at(extra[0].kind)
+            raise FaultError(f"Dice take up to {MOST_MODIFIERS} modifiers. Remove some.", at)
+        modifiers = tuple(_bound(rest, faces))
         count = count or Number(1, _at(d))
         return Dice(count, die, faces, modifiers, count.at)

@@ -1,7 +1,7 @@
 """`roll`: throw the dice of an expression."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -27,7 +27,7 @@ MOST_TIMES = 10_000
 MOST_THROWS = 1_000_000
 
 Fate = Literal["kept", "dropped", "rerolled"]
-Thrower = Callable[[range], int]  # picks one of a die's faces
+Thrower = Callable[[Sequence[int]], int]  # picks one of a die's faces
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,9 @@ def _throw_dice(term: Dice, count: int, thrower: Thrower) -> list[_Lying]:
     return dice
 
 
-def _and_more(die: _Lying, modifier: OnFaces, faces: range, thrower: Thrower) -> list[_Lying]:
+def _and_more(
+    die: _Lying, modifier: OnFaces, faces: Sequence[int], thrower: Thrower
+) -> list[_Lying]:
     """A die, and those that are thrown because of it."""
     dice = [die]
     while die.fate == "kept" and die.face in modifier.faces:

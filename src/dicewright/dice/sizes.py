@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from dicewright.dice.terms import (
     COMPARISONS,
     EXPLODE,
+    REROLL,
     REROLL_ONCE,
     Bracket,
     Dice,
@@ -20,8 +21,12 @@ from dicewright.dice.terms import (
 LARGEST = 10**15  # so that every total is exact as a float, and so in anyone's JSON
 MOST_DICE = 10_000
 MOST_THROWS = 100_000
-MOST_MODIFIERS = 20
 MOMENT = 16
+_DOES = {
+    REROLL: "rerolls a {} for as long as it shows",
+    REROLL_ONCE: "rerolls a {} once if it shows",
+    EXPLODE: "adds another {} for each that shows",
+}
 
 
 class FaultError(Exception):
@@ -47,7 +52,7 @@ class Size:
 
 
 def measure(term: Term) -> tuple[Size, tuple[str, ...]]:
-    """A term's size, and notes on any modifier that does nothing. Raises FaultError."""
+    """A term's size, and in words which faces each modifier takes. Raises FaultError."""
     notes: list[str] = []
     return _measure(term, notes), tuple(dict.fromkeys(notes))
 
@@ -108,20 +113,16 @@ def _product(a: float, b: float) -> float:
 def _of_dice(term: Dice, count: Size, notes: list[str]) -> Size:
     if count.low < 0:
         raise FaultError("This may ask for fewer than 0 dice. Keep the count from 0 up.", term.at)
-    if len(term.modifiers) > MOST_MODIFIERS:
-        at = term.modifiers[MOST_MODIFIERS].at
-        raise FaultError(f"Dice take up to {MOST_MODIFIERS} modifiers. Remove some.", at)
+    notes += [_reading(term, each) for each in term.modifiers if isinstance(each, OnFaces)]
     fewest, most, norm, usual = count.low, count.high, count.norm, count.norm
     throws = usual
     for each in term.modifiers:
         if isinstance(each, Keep):
             fewest, most = (_left(each, dice) for dice in (fewest, most))
             norm, usual = min(norm, most), min(usual, most)
-        elif not each.faces:
-            notes.append(_idle(term, each))
-        elif each.kind == REROLL_ONCE:
+        elif each.faces and each.kind == REROLL_ONCE:
             throws += usual
-        else:
+        elif each.faces:
             chance = _chance_to_go_on(term, each)
             throws += usual / (1 - chance)
             if each.kind == EXPLODE:
@@ -129,10 +130,10 @@ def _of_dice(term: Dice, count: Size, notes: list[str]) -> Size:
                 wait = math.factorial(MOMENT) ** (1 / MOMENT) / -math.log(chance)
                 most, norm = _product(most, math.inf), norm * (2 + wait)
                 usual += usual / (1 - chance)
-    ends = [dice * face for dice in (fewest, most) for face in (term.faces[0], term.faces[-1])]
-    return Size(
-        min(ends), max(ends), norm * term.faces[-1], count.dice + count.norm, count.throws + throws
-    )
+    extremes = term.faces[0], term.faces[-1]
+    ends = [_product(dice, face) for dice in (fewest, most) for face in extremes]
+    norm *= max(map(abs, extremes))
+    return Size(min(ends), max(ends), norm, count.dice + count.norm, count.throws + throws)
 
 
 def _left(keep: Keep, dice: float) -> float:
@@ -149,7 +150,9 @@ def _chance_to_go_on(term: Dice, modifier: OnFaces) -> float:
     return len(modifier.faces) / len(term.faces)
 
 
-def _idle(term: Dice, modifier: OnFaces) -> str:
+def _reading(term: Dice, modifier: OnFaces) -> str:
+    if modifier.faces:
+        return f"{modifier} {_DOES[modifier.kind].format(term.die)} {modifier.faces}."
     note = f"{modifier} does nothing, since a {term.die} has no such face."
     if modifier.condition == f"<{term.faces[0]}":
         return f"{note} < is strict: for the lowest face, write {modifier.kind}<={term.faces[0]}."

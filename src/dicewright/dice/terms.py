@@ -2,10 +2,11 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 REROLL, REROLL_ONCE, EXPLODE = "r", "ro", "!"
+_MOST_LISTED = 4
 
 COMPARISONS: dict[str, Callable[[int, int], int]] = {
     "<": lambda a, b: int(a < b),
@@ -71,11 +72,30 @@ class Keep:
 
 
 @dataclass(frozen=True)
+class FaceSet:
+    """Some of a die's faces, as rising runs that do not overlap, since a die may have billions."""
+
+    runs: tuple[Sequence[int], ...]
+
+    def __contains__(self, face: int) -> bool:
+        return any(face in run for run in self.runs)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.runs))
+
+    def __str__(self) -> str:
+        names: list[str] = []
+        for run in self.runs:
+            names += [f"{run[0]} to {run[-1]}"] if len(run) > _MOST_LISTED else map(str, run)
+        return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+@dataclass(frozen=True)
 class OnFaces:
-    """Reroll or explode each die that shows one of `faces`."""
+    """Reroll or explode each die that shows one of `faces`. `r1r3` is one, of condition `1r3`."""
 
     kind: str
-    faces: range
+    faces: FaceSet
     condition: str
     at: int
 
@@ -92,7 +112,7 @@ class Dice:
 
     count: Number | Bracket
     die: str
-    faces: range
+    faces: Sequence[int]  # rising
     modifiers: tuple[Modifier, ...]
     at: int
 
