@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -65,10 +66,18 @@ class TrainedBot:
     schooling: Schooling
     unfinished: Unfinished | None = None
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the file that `--strategy` takes. It replaces no file but another bot's."""
-        require_replaceable(Path(path))
-        files.save(Path(path), encode(self))
+    def save(self, path: str | os.PathLike[str], *, replace: bool = False) -> None:
+        """Write the file that `--strategy` takes.
+
+        It replaces only a bot for the same game, options and rules; or with `replace`, any bot.
+        """
+
+        def objection(old: Identity) -> str | None:
+            other = "other options or rules of " * (old.game == self.identity.game)
+            return None if old == self.identity else f"{other}the game {old.game}"
+
+        require_replaceable(Path(path), None if replace is True else objection)
+        KIND.save(Path(path), encode(self))
 
     def require_for(self, game: Game, name: str) -> None:
         """Refuse other rules than those that it was trained on."""
@@ -82,17 +91,32 @@ class TrainedBot:
         return f"<a bot for {self.identity.game}, trained on {self.schooling.games:,} games>"
 
 
-def require_replaceable(path: Path) -> None:
-    """Refuse a place for a bot, before the work of training it."""
-    files.require_writable(path)
-    target = path.expanduser()
+# A damaged bot may still begin as one. One that an editor has re-saved may not.
+KIND = files.FileKind(
+    "a bot", rb"", lambda path: _BEGINNING.match(_start_of(path)) or load_bot(path)
+)
+
+
+def require_replaceable(path: Path, objection: Callable[[Identity], str | None] | None) -> None:
+    """Refuse a place that holds anything but a bot, or a bot that there is an `objection` to."""
+    KIND.require_place(path)
+    if objection is None or not os.path.isfile(target := path.expanduser()):
+        return
     try:
-        if target.exists() and target.stat().st_size:
-            with target.open("rb") as file:
-                if not _BEGINNING.match(file.read(200)):  # which a damaged bot may still have
-                    load_bot(target)
-    except (OSError, InputError):
-        raise InputError(f"{path} exists, and is not a bot. Choose another name.") from None
+        reason = objection(load_bot(path).identity)
+    except InputError:  # damaged, and so no loss, unless a later release can read it
+        version = re.search(rb'"version":\s*(\d+)', _start_of(target))
+        reason = "a later Dicewright" if version and int(version[1]) > VERSION else None
+    if reason:
+        raise InputError(
+            f"{path} holds a bot that was trained for {reason}. Choose another name, or to replace "
+            "it add --replace (in Python, replace=True)."
+        )
+
+
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(200)
 
 
 def encode(bot: TrainedBot) -> bytes:

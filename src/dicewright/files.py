@@ -2,10 +2,13 @@
 
 import contextlib
 import os
+import re
 import secrets
 import shutil
 import stat
 import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
@@ -120,3 +123,37 @@ def save(path: Path, content: bytes, *, is_private: bool = False) -> None:
         write_atomically(path.expanduser().resolve(), content, is_private=is_private)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+@dataclass(frozen=True)
+class FileKind:
+    """A kind of file that Dicewright writes, and that replaces only an empty file or its own kind.
+
+    `recognises` is asked only about a file that starts with the pattern `beginning`, so that no
+    large file of a user's is read. An error from it means no.
+    """
+
+    name: str
+    beginning: bytes
+    recognises: Callable[[Path], object]
+
+    def require_place(self, path: Path) -> None:
+        """Refuse a place for such a file, before the work of making it."""
+        require_writable(path)
+        target = path.expanduser()
+        with contextlib.suppress(OSError, ValueError, RecursionError, InputError):
+            if not target.exists():
+                return
+            with target.open("rb") as file:
+                start = file.read(200)
+            if not start or (re.match(self.beginning, start) and self.recognises(target)):
+                return
+        raise InputError(
+            f"{path} exists, and is not {self.name} as Dicewright wrote it, so it was left alone. "
+            "Choose another name, or delete the file if it is not needed."
+        )
+
+    def save(self, path: Path, content: bytes) -> None:
+        """Write such a file. Its place is checked again, since it may have been taken meanwhile."""
+        self.require_place(path)
+        save(path, content)

@@ -1,13 +1,14 @@
 """`train`: a strong bot for a game too large to solve."""
 
+import dataclasses
 import functools
 import os
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dicewright import bot_files, catalog, files
+from dicewright import bot_files, catalog
 from dicewright.analysis import tournaments
 from dicewright.analysis.matches import Match, Referee
 from dicewright.analysis.tournaments import Tournament
@@ -17,6 +18,7 @@ from dicewright.errors import InputError
 from dicewright.learning import courses, school
 from dicewright.learning.trainer import Trainer, blank_bot
 from dicewright.progress import Progress
+from dicewright.rules.game import Game
 from dicewright.rules.strategies import RANDOM, STRONG, Bot
 from dicewright.simulation import commands
 from dicewright.simulation.plan import Count, Plan, Settings
@@ -54,6 +56,7 @@ def train(
     effort: float | str | None = None,
     seed: Count | None = None,
     resume: bool | TrainedBot = False,
+    replace: bool = False,
     against: StrategyLike | None = None,
     hooks: bool | None = None,
     games: Count | None = None,
@@ -64,7 +67,8 @@ def train(
     """Train a bot by self-play, or `against` one strategy, and try it in `games` of each match.
 
     An `effort` of 1 takes about half a minute. `resume` goes on from the bot in `out`, or from one
-    given: it finishes a course that was stopped, or else gives the bot another.
+    given: it finishes a course that was stopped, or else gives the bot another. A bot in `out`
+    that is for another game, options or rules is kept, unless `replace` is true.
     """
     settings = Settings(
         seed=seed,
@@ -72,19 +76,24 @@ def train(
         threads=threads,
         interpret=interpret,
     )
-    plan, runner, home = Plan.of(game, settings), Runner(progress), _Home(out)
+    plan, runner = Plan.of(game, settings), Runner(progress)
+    home = _Home(out, plan.game, replace)
     tournaments.require_choices(plan)
     if not isinstance(hooks, bool | None):
         raise InputError("hooks must be True or False.")
     wanted = STRONG.options["effort"].admit(1 if effort is None else effort)
     rival = None if against is None else catalog.bot_named(plan.game, against)
     rivals_name, start = rival.name if rival else None, home.starting_point(plan, resume)
+    home.require_free()
     if start is None:
         start = blank_bot(plan.game, plan.seed, hooks=hooks is not False, against=rivals_name)
     else:
         given = {"seed": seed and plan.seed, "hooks": hooks, "against": rivals_name}
         _require_same(start, given | {"effort": effort and wanted})
-        plan, against = replace(plan, seed=start.schooling.seed), start.schooling.against
+        plan, against = (
+            dataclasses.replace(plan, seed=start.schooling.seed),
+            start.schooling.against,
+        )
         rival = rival or (catalog.bot_named(plan.game, against) if against else None)
     if start.brain.uses_hooks:
         school.warn_of_old_shortlist(plan.game)
@@ -93,7 +102,7 @@ def train(
     if not plan.interpret:
         trainer.compile(runner.compiler)
     if games is None and not trainer.compiled:
-        plan = replace(plan, games=_GAMES_IF_INTERPRETED)
+        plan = dataclasses.replace(plan, games=_GAMES_IF_INTERPRETED)
     referee, matches, started = Referee(runner, plan), list[Match](), time.perf_counter()
     report, partial = functools.partial(runner.progress.training, f"a bot for {plan.label}"), False
     try:
@@ -106,7 +115,7 @@ def train(
             f"No seat of {plan.label} was ever given a choice, so there is nothing to learn."
         )
     file = home.place_of(bot)
-    own = replace(catalog.bot_named(plan.game, bot), name=file or "trained")
+    own = dataclasses.replace(catalog.bot_named(plan.game, bot), name=file or "trained")
     others = _yardsticks(plan, rival)
     try:
         if not partial:
@@ -164,13 +173,21 @@ def _require_same(start: TrainedBot, given: dict[str, object]) -> None:
 class _Home:
     """A finished bot is replaced only by another. Until then the work is kept beside it."""
 
-    def __init__(self, out: str | os.PathLike[str] | None) -> None:
+    def __init__(self, out: str | os.PathLike[str] | None, game: Game, replace: bool) -> None:
         if not isinstance(out, str | os.PathLike | None):
             raise InputError(f"out must be the name of a file, not {out!r}.")
+        if not isinstance(replace, bool):
+            raise InputError("replace must be True or False.")
+        self._objection = None if replace else lambda identity: identity.objection(game)
         self._out = None if out is None else Path(out)
         self._draft = None if out is None else Path(f"{self._out}{bot_files.DRAFT_SUFFIX}")
         for path in filter(None, (self._out, self._draft)):
-            bot_files.require_replaceable(path)
+            bot_files.KIND.require_place(path)
+
+    def require_free(self) -> None:
+        """Refuse to replace a bot for other rules, unless that was asked for."""
+        if self._out is not None:
+            bot_files.require_replaceable(self._out, self._objection)
 
     def starting_point(self, plan: Plan, resume: bool | TrainedBot) -> TrainedBot | None:
         """The bot to go on from, if any."""
@@ -194,12 +211,17 @@ class _Home:
         if bot.unfinished is None:
             self.finish(bot)
         elif self._draft is not None:
-            files.save(self._draft, bot_files.encode(bot))
+            bot_files.KIND.save(self._draft, bot_files.encode(bot))
 
     def finish(self, bot: TrainedBot) -> None:
         """Save the finished bot, unless it was never given a choice."""
-        if self._out is not None and (bot.schooling.choices or not bot.schooling.steps):
-            files.save(self._out, bot_files.encode(bot))
+        if self._out and self._draft and (bot.schooling.choices or not bot.schooling.steps):
+            try:
+                self.require_free()
+            except InputError as error:  # the name was taken during the training
+                bot_files.KIND.save(self._draft, bot_files.encode(bot))
+                raise InputError(f"{error} The new bot is in {self._draft}.") from None
+            bot_files.KIND.save(self._out, bot_files.encode(bot))
         if self._draft is not None:
             self._draft.expanduser().unlink(missing_ok=True)
 

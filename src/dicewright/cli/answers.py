@@ -1,5 +1,6 @@
 """Call a verb, show its answer, and write the files that were asked for."""
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -7,11 +8,11 @@ from typing import Any
 
 import typer
 
-from dicewright import files, spelling
+from dicewright import spelling
 from dicewright.analysis.solutions import Solution
 from dicewright.cli.terminal import REFUSED, Terminal
 from dicewright.errors import InputError
-from dicewright.report import outputs
+from dicewright.report import output_files, outputs
 from dicewright.report import terminal as result_report
 from dicewright.results import Answer
 from dicewright.simulation.plan import Settings
@@ -27,7 +28,7 @@ def answer(
     terminal = Terminal(flags.get("max_turns"))
     settings = {name: flags[name] for name in Settings.__annotations__ if name in flags}
     with terminal.guarding():
-        wanted = _files(verb.__name__, flags)
+        wanted = _files(verb.__name__, words, flags)
         try:
             result = verb(*words, progress=terminal, **settings, **own)
         except Interrupted as interrupted:
@@ -64,7 +65,7 @@ def _write(terminal: Terminal, result: Answer, wanted: list[Output]) -> bool:
     return not unwritten
 
 
-def _files(verb: str, flags: Mapping[str, Any]) -> list[Output]:
+def _files(verb: str, words: list[str], flags: Mapping[str, Any]) -> list[Output]:
     """The files asked for, checked before the work."""
     wanted: list[Output] = [
         (Path(flags[form]), form, None)
@@ -79,13 +80,20 @@ def _files(verb: str, flags: Mapping[str, Any]) -> list[Output]:
         path = Path(named[2] if named else each)
         name = spelling.look_up(named[1], charts, "chart", verb) if named else None
         wanted.append((path, outputs.format_of(path, outputs.PICTURES), name))
-    paths = [path for path, _, _ in wanted]
-    for path in paths:
-        if flags.get("out") is not None and path.resolve() == Path(flags["out"]).resolve():
+    axes = [word.partition("=")[0].replace("-", "_") for word in words[1:]]
+    taken: set[str] = set()
+    for path, form, _ in wanted:
+        place = _place(path)
+        if flags.get("out") is not None and place == _place(flags["out"]):
             raise InputError(f"{path} is named for the bot too. Give each a file of its own.")
         if str(path).startswith("--"):
             raise InputError(f"{path} looks like a flag. Put a file's name before it.")
-        files.require_writable(path)
-        if paths.count(path) > 1:
+        output_files.kind_of(form, axes).require_place(path)
+        if place in taken:
             raise InputError(f"{path} is named for two outputs. Give each a file of its own.")
+        taken.add(place)
     return wanted
+
+
+def _place(path: Path) -> str:
+    return os.path.realpath(os.path.expanduser(path))

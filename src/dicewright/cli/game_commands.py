@@ -302,6 +302,10 @@ def train(
         bool,
         typer.Option("--resume", help="Finish a training that was stopped, or train FILE further."),
     ] = False,
+    replace: Annotated[
+        bool,
+        typer.Option("--replace", help="Replace a bot in FILE for another game, options or rules."),
+    ] = False,
     against: Annotated[
         str | None,
         strategy_option("Learn to beat this strategy, instead of playing itself."),
@@ -325,7 +329,7 @@ def train(
     from dicewright.cli import answers
 
     own = {"out": out, "effort": effort, "resume": resume, "against": against, "hooks": hooks}
-    answers.answer(dicewright.train, [game], context.params, **own)
+    answers.answer(dicewright.train, [game], context.params, replace=replace, **own)
 
 
 @app.command(cls=Hinting, epilog="For instance: dicewright tournament pig --exploit strong")

@@ -8,9 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dicewright import files
 from dicewright.errors import InputError
-from dicewright.report import rows, terminal
+from dicewright.report import output_files, rows, terminal
 from dicewright.results import Answer
 
 if TYPE_CHECKING:
@@ -79,8 +78,10 @@ def write(result: Answer, path: Path, form: str, chart_name: str | None = None) 
         "csv": lambda: rows.as_csv(result).encode(),
         "json": lambda: f"{result.to_json()}\n".encode(),
     }
-    files.require_writable(path)
-    files.save(path, makers.get(form, lambda: _picture(result, chart_name, form))())
+    kind = output_files.kind_of(form, getattr(result, "axes", ()))
+    kind.require_place(path)
+    content = makers.get(form, lambda: _picture(result, chart_name, form))()
+    kind.save(path, output_files.sealed(content, form))
 
 
 def _page(result: Answer) -> str:

@@ -8,12 +8,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dicewright import files
 from dicewright.analysis.mixed_moves import MixedMoves, Situation
 from dicewright.analysis.policies import SolvedMoves
 from dicewright.analysis.slices import Map
 from dicewright.errors import InputError
-from dicewright.report import outputs, rows
+from dicewright.report import output_files, outputs, rows
 
 if TYPE_CHECKING:
     import altair
@@ -23,12 +22,13 @@ if TYPE_CHECKING:
 def save(policy: SolvedMoves | MixedMoves, path: str | os.PathLike[str]) -> None:
     """Write the rows as a file that a spreadsheet reads as data alone."""
     outputs.format_of(Path(path), ("csv",))
-    files.require_writable(Path(path))
+    kind = output_files.policy_kind(policy.columns)
+    kind.require_place(Path(path))
     inert = functools.cache(rows.inert)
     writer = csv.writer(text := io.StringIO())
     writer.writerow(map(inert, policy.columns))
     writer.writerows([inert(v) if type(v) is str else v for v in row] for row in policy.rows())
-    files.save(Path(path), text.getvalue().encode())
+    kind.save(Path(path), text.getvalue().encode())
 
 
 def frame(policy: SolvedMoves | MixedMoves) -> "pandas.DataFrame":

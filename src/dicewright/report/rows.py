@@ -36,6 +36,7 @@ Found = Iterator[tuple[str, object, Figure]]  # a measure, where it was taken, a
 _FIGURE = ("measure", "at", "value", "low", "high")
 _RUN = ("games", "seed", "strategies", "partial")
 _SOLVED = ("fraction", "states", "strategies")
+_OF_ODDS = ("label", *_FIGURE, "fraction", "samples", "seed")
 # A spreadsheet would run a text that starts with one of these as a formula.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 _NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
@@ -44,11 +45,22 @@ _NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 def columns(result: Answer) -> list[str]:
     """The names of the columns, in order."""
     if isinstance(result, Odds):
-        return ["label", *_FIGURE, "fraction", "samples", "seed"]
+        return list(_OF_ODDS)
     axes = result.axes if isinstance(result, GridAnswer) else ()
     status = ["status"] * isinstance(result, Tuning)
     rest = _SOLVED if isinstance(result, Solution | ExactSweep) else _RUN
     return ["label", *map(_axis_column, axes), *status, *_FIGURE, *rest]
+
+
+def axes_among(names: list[str]) -> list[str] | None:
+    """The columns that stand for varied options, or None if no result has such columns."""
+    if tuple(names) == _OF_ODDS:
+        return []
+    for ending in (["status", *_FIGURE, *_RUN], [*_FIGURE, *_RUN], [*_FIGURE, *_SOLVED]):
+        if names[0] == "label" and names[-len(ending) :] == ending:
+            axes = names[1 : -len(ending)]
+            return axes if axes or "status" not in ending else None
+    return None
 
 
 def _axis_column(name: str) -> str:
