@@ -1,15 +1,17 @@
 """The figures of a solved game with secrets, as a result holds them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from dicewright import figures
-from dicewright.analysis.solved_figures import PlayKind, lengths, outcomes
+from dicewright.analysis.solved_figures import PlayKind, foregone_kind, lengths, outcomes
 from dicewright.figures import Figure
 from dicewright.solving.hidden.balancing import Balance
 from dicewright.solving.hidden.plays import MixedPlay
 from dicewright.solving.hidden.proofs import Proof
+from dicewright.solving.plays import has_one_outcome
 from dicewright.solving.stepping import Timeline
 
 
@@ -33,7 +35,7 @@ def summarise(
         **outcomes(chances, turns, play.task),
         **lengths(Timeline(ended, np.zeros(0), tree.slack, 0.0) if timed else None, len(seats)),
         "converged": max(errors) <= tolerance,
-        "play": _kind(found),
+        "play": _kind(found, chances),
         "exploitability": 2 * errors[0] / len(seats) if len(gains) == len(seats) else None,
         "could_gain": tuple(map(gains.get, seats)) if gains else None,
         "had_choices": tree.survey.driver.had_choices,
@@ -76,7 +78,7 @@ def _turns(shares: np.ndarray, slack: float) -> Figure | None:
     return figures.bounded(mean, 3 * mean * slack)
 
 
-def _kind(found: Balance) -> PlayKind | None:
+def _kind(found: Balance, chances: Sequence[Figure]) -> PlayKind | None:
     task = found.tree.task
     if not found.tree.survey.driver.had_choices:
         return None
@@ -85,5 +87,6 @@ def _kind(found: Balance) -> PlayKind | None:
     if len(task.open_seats) == 2 and not found.tree.is_zero_sum:
         return "equilibrium"
     if len(task.open_seats) == task.game.players:
-        return "optimal"
+        is_foregone = has_one_outcome(task, np.unique(found.tree.outcomes).tolist())
+        return foregone_kind(task, chances) if is_foregone else "optimal"
     return "best-response" if len(task.open_seats) == 1 else "equilibrium"

@@ -16,14 +16,15 @@ from dicewright.solving.rational import Fractions
 from dicewright.solving.space import Task
 from dicewright.solving.stepping import Timeline
 
-PlayKind = Literal["fixed", "optimal", "equilibrium", "best-response"]
+PlayKind = Literal["fixed", "optimal", "equilibrium", "best-response", "arbitrary", "within-limit"]
+_CERTAIN = 1e-9
 
 
 def summarise(
     play: Play, forecast: Forecast, exact: Fractions | None, tolerance: float
 ) -> dict[str, Any]:
     """The attributes of a Solution that are figures, or say how good the play is."""
-    kind, gains = _kind(play), _gains(play, forecast.chances, exact)
+    gains = _gains(play, forecast.chances, exact)
     known = [gain for gain in gains or () if gain is not None]
     if exact:
         root = play.space.graph.root
@@ -40,7 +41,7 @@ def summarise(
         **outcomes(chances, turns, play.space.task),
         **lengths(forecast.timeline, len(win)),
         "converged": max(errors) <= tolerance,
-        "play": kind,
+        "play": _kind(play, chances),
         "exploitability": 2 * sum(known) / len(known) if len(known) == len(win) else None,
         "could_gain": gains,
     }
@@ -69,7 +70,19 @@ def _chances(play: Play, forecast: Forecast, hair: float) -> list[Figure]:
     ]
 
 
-def _kind(play: Play) -> PlayKind | None:
+def is_certain(chance: Figure) -> bool:
+    """Whether a chance is 0 or 1, as near as solved play can tell."""
+    return min(chance.value, 1 - chance.value) < _CERTAIN
+
+
+def foregone_kind(task: Task, chances: Sequence[Figure]) -> PlayKind:
+    """What the best play is called in a game that can end in only one way."""
+    if task.max_turns:
+        return "within-limit"
+    return "arbitrary" if all(map(is_certain, chances)) else "optimal"  # or it may never end
+
+
+def _kind(play: Play, chances: Sequence[Figure]) -> PlayKind | None:
     task = play.space.task
     if not play.space.had_choices:
         return None
@@ -77,7 +90,9 @@ def _kind(play: Play) -> PlayKind | None:
         return "fixed"
     if not play.is_best:
         return "equilibrium"
-    return "optimal" if len(task.open_seats) == task.game.players else "best-response"
+    if len(task.open_seats) < task.game.players:
+        return "best-response"
+    return foregone_kind(task, chances) if play.is_foregone else "optimal"
 
 
 def _gains(

@@ -79,13 +79,14 @@ def _of_choices(result: Solution, fractions: list[str]) -> Table:
             rest = f"{count(len(result.choices) - len(groups), 'more choice')}: use --so-far"
             groups.append([[*[""] * has_story, "", Entry("", rest), *[""] * len(fractions), ""]])
             break
+        mark = "tied" if all(each.is_best for each in choice.moves) else "best"
         groups.append(
             [
                 [
                     *[Entry(choice.so_far * (place == 0), choice.ask * (place == 1))] * has_story,
                     each.move,
                     *_entries(each.win, result.tolerance),
-                    Entry("best" * each.is_best, tone="met"),
+                    Entry(mark * each.is_best, tone="met"),
                 ]
                 for place, each in enumerate(choice.moves)
             ]

@@ -2,7 +2,7 @@
 
 import functools
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -57,6 +57,16 @@ class Play:
         if not task.game.players == len(task.open_seats) == 2 or self.may_stall:
             return False
         return all(ending < task.game.players for ending in graph.endings())
+
+    @functools.cached_property
+    def is_foregone(self) -> bool:
+        """Whether every game that ends has the same outcome, whatever is played."""
+        return has_one_outcome(self.space.task, self.space.graph.endings())
+
+
+def has_one_outcome(task: Task, endings: Iterable[int]) -> bool:
+    """Whether these endings hold at most one winner or draw. Being cut off is neither."""
+    return sum(ending <= task.game.players for ending in endings) <= 1
 
 
 def find(bench: Bench, task: Task) -> Play:

@@ -102,7 +102,7 @@ class Coach:
         found = outlook.at_choice(driver.guide.trail) if mind.question.moves is not None else None
         found = found or (outlook.at_state(driver.row) if mind.is_at_start_of_turn else None)
         play, assuming = outlook.play, ""
-        if len(play.space.choices):
+        if len(play.space.choices) and not play.is_foregone:
             assuming = "with best play" if play.is_best else "if all play as solved"
         return Chances(found, assuming) if found else None
 
@@ -119,7 +119,8 @@ class Coach:
                 continue  # a mixture may have no move for a position that it never reaches
             if mind is not self._solver or (outlook := self.solved.outlook) is None:
                 return Hint(mind.bot.name, key, {})
-            return Hint(OPTIMAL if outlook.play.is_best else EQUILIBRIUM, key, self._worths())
+            is_optimal = outlook.play.is_best and not outlook.play.is_foregone
+            return Hint(OPTIMAL if is_optimal else EQUILIBRIUM, key, self._worths())
         raise InputError("No bot knows this game yet. `hint strong` trains one, in half a minute.")
 
     def _solved_mind(self) -> Mind:

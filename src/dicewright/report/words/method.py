@@ -6,7 +6,7 @@ from dicewright.analysis.comparison import Comparison
 from dicewright.analysis.tuning import Tuning
 from dicewright.report.tables import NAMES, Table
 from dicewright.report.text import count, listed
-from dicewright.rules.strategies import STRONG
+from dicewright.rules.strategies import SOLVED, STRONG
 from dicewright.simulation.results import Simulation
 
 _MOST_NAMED = 4
@@ -42,8 +42,19 @@ def of_runs(runs: Sequence[Simulation]) -> Iterator[str]:
         pairs = ((each.label, line_up(each.strategies)) for each in runs if each.had_choices)
         yield from (f"{label} was played by {names}." for label, names in dict.fromkeys(pairs))
 
+    if any(map(_is_won_by_solved_play, runs)):
+        yield (
+            "A solved strategy seeks only to win. The length is that of playing the first offered "
+            "of any tied moves, and other play may be much faster."
+        )
     if any(name.partition(":")[0] == STRONG.name for each in runs for name in each.strategies):
         yield "strong was trained for each rule set. The intervals leave out the luck of training."
+
+
+def _is_won_by_solved_play(run: Simulation) -> bool:
+    """Whether a solved strategy won every game that ended, so that its moves may all have tied."""
+    winners = [name for name, win in zip(run.strategies, run.win, strict=True) if win.value]
+    return run.had_choices and not run.nobody.value and len(winners) == 1 and winners[0] in SOLVED
 
 
 def line_up(strategies: Sequence[str]) -> str:

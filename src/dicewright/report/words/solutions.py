@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dicewright.analysis.course import Course
 from dicewright.analysis.exact_sweeps import ExactCell, ExactSweep
 from dicewright.analysis.solutions import Solution
+from dicewright.analysis.solved_figures import is_certain
 from dicewright.analysis.trends import is_about_one_seat, varied_seat
 from dicewright.figures import ExactFigure, Figure
 from dicewright.report.numbers import about, bound, percentage, short_fraction
@@ -55,6 +56,7 @@ def of_solution(result: Solution) -> list[str]:
         *[_NO_END] * (result.unfinished.low == 1 and not result.max_turns),
         *_best_move(result),
         *_play(result),
+        *[_whose_length(result)] * _has_idle_length(result),
         *_mixing(result),
         *_doubts(result),
     ]
@@ -98,7 +100,7 @@ def _best_move(result: Solution) -> Iterator[str]:
             when += f", asked {choice.ask!r}" * bool(choice.ask)
             if rival.is_best:
                 tied = [each.move for each in choice.moves if each.is_best]
-                yield f"{when}, {listed(tied[:_MOST_CELLS_NAMED])} are equally good."
+                yield f"{when}, {listed(tied[:_MOST_CELLS_NAMED])} give the same chance of winning."
             else:
                 yield (
                     f"{when}, the best move is {best.move}: it wins {chance(best.win)}, against "
@@ -126,11 +128,29 @@ def _play(result: Solution) -> Iterator[str]:
         yield f"The play may fall short of the best: {could}."
     elif result.play == "optimal":
         secretly = ", in which each seat knows only what it can see" * bool(result.histories)
-        yield f"That is with optimal play{secretly}."
+        subject = "Those chances are" if _has_idle_length(result) else "That is"
+        yield f"{subject} with optimal play{secretly}."
+    elif result.play == "arbitrary":
+        yield "Every game that ends has this outcome, whatever is played, so the moves tie."
+    elif result.play == "within-limit":
+        limit = count(result.max_turns or 0, "turn")
+        yield f"Only the limit can change the outcome, so the play seeks only to win in {limit}."
     elif result.play == "best-response":
         (seat,) = gains
         others = [name for other, name in enumerate(result.strategies) if other != seat]
         yield f"Seat {seat + 1} plays its best response to {listed(list(dict.fromkeys(others)))}."
+
+
+def _has_idle_length(result: Solution) -> bool:
+    """Whether the length might be taken for the shortest: speed is all that is left to play for."""
+    gains = zip(result.win, result.could_gain or (), strict=False)
+    chosen = [win for win, gain in gains if gain is not None]
+    return bool(result.turns and chosen and (result.max_turns or all(map(is_certain, chosen))))
+
+
+def _whose_length(result: Solution) -> str:
+    play = "one such play" if result.histories else "playing the first offered of any tied moves"
+    return f"The length is that of {play}. Other play may be much faster."
 
 
 def _mixing(result: Solution) -> Iterator[str]:
@@ -149,18 +169,6 @@ def _doubts(result: Solution) -> Iterator[str]:
         yield "Games finish too seldom or too slowly for their mean length to be bounded."
     if max(each.margin for each in figures) > result.tolerance and result.play in (None, "fixed"):
         yield f"Not every bound could be brought within {bound(result.tolerance)}: see the table."
-    gains = zip(result.win, result.could_gain or (), strict=False)
-    chosen = [win for win, gain in gains if gain is not None]
-    if (
-        result.turns
-        and not result.histories
-        and chosen
-        and all(min(e.value, 1 - e.value) < 1e-9 for e in chosen)
-    ):
-        yield (
-            "The outcome is certain, so many moves tie and the first offered is played. The "
-            "length may not be the shortest. To make speed count, set a limit with --max-turns."
-        )
     if (result.length_beyond or 0) > max(result.tolerance, 1e-6):
         yield (
             f"The spread of lengths leaves out the longest {percentage(result.length_beyond or 0)} "
@@ -197,10 +205,12 @@ def of_sweep(sweep: ExactSweep) -> list[str]:
         f"The chances and length of {sweep.label} do not move with {listed(list(sweep.axes))}."
     ]
     if fixed := [cell for cell in cells if cell.play == "fixed"]:
+        advice = " For the best play, as `solve` finds it, give --strategy equilibrium."
+        is_open = not all(is_certain(win) for cell in fixed for win in cell.win)
         words.append(
-            f"That is with bots, starting from {line_up(fixed[0].strategies)}. For the best play, "
-            "as `solve` finds it, give --strategy equilibrium."
+            f"That is with bots, starting from {line_up(fixed[0].strategies)}.{advice * is_open}"
         )
+    words += [_whose_length(cell) for cell in cells if _has_idle_length(cell)][:1]
     if rough := [setting(cell) for cell in cells if not cell.converged]:
         words.append(
             f"For {count(len(rough), 'combination')}, such as {rough[0]}, the bounds or the play "
