@@ -57,3 +57,10 @@ def side_by_side(game, games, **settings):
 def holds(figure, truth):
     """Whether a solved figure's bounds hold a value that is known exactly."""
     return figure.low <= truth <= figure.high
+
+
+def write_files(folder, texts):
+    """Save some files, by their paths within a folder."""
+    for name, text in texts.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")

@@ -142,25 +142,21 @@ def load_bot(path: str | os.PathLike[str]) -> TrainedBot:
     """Read a bot's file. It holds numbers only, so nothing in it is ever run."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"Expected the name of a bot's file, not {path!r}.")
-    try:
-        if not os.path.isfile(os.path.expanduser(path)):
-            if os.path.isfile(draft := f"{os.path.expanduser(path)}{DRAFT_SUFFIX}"):
-                raise InputError(
-                    f"The training of {path} was stopped. Finish it with `dicewright train "
-                    f"--resume`, or use the bot so far: {draft}"
-                )
+    if not os.path.isfile(os.path.expanduser(path)):
+        if os.path.isfile(draft := f"{os.path.expanduser(path)}{DRAFT_SUFFIX}"):
             raise InputError(
-                f"There is no bot file {path}. `dicewright train GAME --out FILE` makes one."
+                f"The training of {path} was stopped. Finish it with `dicewright train "
+                f"--resume`, or use the bot so far: {draft}"
             )
-        with open(os.path.expanduser(path), "rb") as file:
-            content = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        raise InputError(
+            f"There is no bot file {path}. `dicewright train GAME --out FILE` makes one."
+        )
+    text = files.read_text(Path(path), LARGEST_FILE)
     damaged = f"The bot {path} is damaged: %s. Restore a copy, or train it again."
     try:
-        document = json.loads(content) if len(content) <= LARGEST_FILE else None
+        document = json.loads(text)
     except (ValueError, RecursionError):
-        if _BEGINNING.match(content) or not content:
+        if _BEGINNING.match(text[:200].encode()) or not text:
             raise InputError(
                 damaged.replace("%s", "it is cut short, or is no longer JSON")
             ) from None

@@ -10,7 +10,8 @@ from typing import Any
 
 from dicewright import bot_files, game_files, named_games, spelling
 from dicewright.bot_files import TrainedBot
-from dicewright.errors import InputError
+from dicewright.engine.misspellings import misspellings
+from dicewright.errors import DefinitionError, InputError
 from dicewright.rules.game import Game
 from dicewright.rules.hooks import Preset
 from dicewright.rules.options import Option, spell_changes
@@ -25,6 +26,14 @@ _FILE = re.compile(r"(.*?\.py)\s*(?::(.*))?", re.IGNORECASE | re.DOTALL)
 
 def load_game(name: GameLike) -> Game:
     """The game that a command line would mean by `name`. A class gets its default options."""
+    game = as_written(name)
+    for message, place in misspellings(type(game)):
+        raise DefinitionError(f"{place}: {message}" if place else message)
+    return game
+
+
+def as_written(name: GameLike) -> Game:
+    """Likewise, but with any misspelt hook let pass, as a log of it needs."""
     if isinstance(name, Game):
         return name
     if isinstance(name, type) and issubclass(name, Game):

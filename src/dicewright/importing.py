@@ -62,7 +62,9 @@ class Importer:
         text = self.texts[file] = self.text(file)
         # Messages must quote the very text that ran, whatever happens to the file later.
         linecache.cache[file] = (len(text), None, io.StringIO(text).readlines(), file)
-        vars(module).update(__file__=file, __builtins__=self._builtins)
+        # Kept rules may be run from any working folder.
+        own_file = self.sources.place(file) if self.sources.is_kept else file
+        vars(module).update(__file__=own_file, __builtins__=self._builtins)
         with self._in_place():
             exec(compile(text, file, "exec", dont_inherit=True), vars(module))
 

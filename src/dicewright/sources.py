@@ -9,9 +9,11 @@ import io
 import os
 import sys
 import threading
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -25,6 +27,7 @@ BUILTIN_NAME = "__dicewright_sources__"
 _open = io.open
 _WRITING = os.O_WRONLY | os.O_RDWR
 _listening = threading.local()
+_in_use: "weakref.WeakSet[Sources]" = weakref.WeakSet()
 
 
 @dataclass(eq=False)
@@ -41,6 +44,9 @@ class Sources:
     modules: dict[str, tuple[str | None, list[str] | None]] = field(default_factory=dict)
     is_kept: bool = False
     on_growth: Callable[["Sources"], None] | None = None
+
+    def __post_init__(self) -> None:
+        _in_use.add(self)
 
     def place(self, name: str) -> str:
         """The absolute path that the rules mean by a file's name."""
@@ -65,6 +71,12 @@ class Sources:
     def is_current(self) -> bool:
         """Whether every file is still as it was read."""
         return all(on_disk(path) == content for path, content in self.files.items())
+
+
+def is_read(path: Path) -> bool:
+    """Whether the rules of some game in this process have read a file."""
+    place = os.path.realpath(path.expanduser())
+    return any(os.path.realpath(name) == place for each in list(_in_use) for name in each.files)
 
 
 def on_disk(path: str) -> bytes | None:

@@ -299,7 +299,7 @@ class Hoard(Game):
     [
         ("pass", "self.roll(6)", None),
         ("random.random()", "random.randint(1, 6)", None),
-        ("DECK[:] = range(60)", "DECK.pop() % 3 + self.roll(4)", "outside-state"),
+        ("DECK[:] = range(60)", "DECK.pop() % 3 + self.roll(4)", None),
         ("self.cards = itertools.count()", "next(self.cards) % 3 + self.roll(4)", "outside-state"),
     ],
 )

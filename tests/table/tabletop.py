@@ -14,6 +14,30 @@ from dicewright.table.log_files import LogFile
 from dicewright.table.minds import Mind
 from dicewright.table.tables import Table
 
+# A race in three files, whose seventh turn fails.
+RACE = """
+from pathlib import Path
+from dicewright import Game, option, per_seat
+from lib import steps
+
+class Race(Game):
+    players = 2
+    goal: int = option(100)
+    score: list[int] = per_seat(0)
+    goes: int = 0
+
+    def turn(self):
+        self.goes += 1
+        bonus = int((Path(__file__).parent / "bonus.txt").read_text())
+        self.score[self.seat] += steps.step(self.roll(6), self.goes) + bonus
+        if self.score[self.seat] >= self.goal:
+            self.win(self.seat)
+
+    def standing(self, seat):
+        return self.score[seat]
+"""
+RACE_HELPER = "def step(die, goes):\n    return die + 0 // (7 - goes)\n"
+
 
 def run(*words, typed=""):
     return CliRunner().invoke(app, list(map(str, words)), typed, catch_exceptions=False)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any, Unpack
 
+from dicewright import game_files
 from dicewright.analysis import levels
 from dicewright.analysis.feedback import Analysis, Measured, at_each_level, measure
 from dicewright.analysis.grid import Refusal
@@ -77,8 +78,9 @@ def compare(
         )
     if len(variants) > MOST_VARIANTS:
         raise InputError(f"compare takes up to {MOST_VARIANTS} games. For more, use sweep.")
-    settings["seed"] = Plan.of(variants[0], settings).seed
-    plans = [Plan.of(variant, settings) for variant in variants]
+    with game_files.loading_once():
+        settings["seed"] = Plan.of(variants[0], settings).seed
+        plans = [Plan.of(variant, settings) for variant in variants]
     with Runner(progress, plans[0].cluster) as runner:
         comparison = _compare(runner, plans, settings, shares, skill)
     return unless_partial(comparison, comparison.partial)

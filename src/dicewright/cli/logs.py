@@ -1,20 +1,20 @@
 """`replay` and `verify`."""
 
-import contextlib
 import warnings
-from collections.abc import Iterator
 from pathlib import Path
 
 import typer
 
+from dicewright import files
 from dicewright.cli.screen import Screen
 from dicewright.cli.terminal import FAILED, Terminal
-from dicewright.errors import InputError, RuleError
+from dicewright.errors import InputError
 from dicewright.report import table_views, verification
 from dicewright.report.text import listed, one_line
 from dicewright.rules.game import Game
 from dicewright.table import headers, log_files, seats, verifying, views
-from dicewright.table.logs import Log, LogError
+from dicewright.table.kept_rules import KeptRules
+from dicewright.table.logs import Log
 from dicewright.table.stories import Story
 from dicewright.table.views import Viewer
 
@@ -34,49 +34,51 @@ def verify(
         raise typer.Exit(FAILED)
 
 
-def opened(path: Path, named: str | None) -> tuple[Log, Game]:
-    """A log, and the rules to follow it by."""
+def read(path: Path) -> Log:
+    """A log, with a word on any line that was torn."""
     log = log_files.read(path)
     if log.torn_line:
         warnings.warn(f"Line {log.torn_line} of {path} is torn, and is left out.", stacklevel=1)
-    return log, headers.require_game(log, named)
+    return log
 
 
-@contextlib.contextmanager
-def following(log: Log, game: Game) -> Iterator[None]:
-    """Rules that have changed are only warned of, as long as they still fit the log."""
-    change = headers.change_of_rules(log, game)
-    try:
-        yield
-    except (LogError, RuleError) as error:
-        if change:
-            raise InputError(f"{error}\n{change} Use the rules as they were then.") from None
-        raise
-    if change:
-        warnings.warn(f"{change} The log still fits it.", stacklevel=1)
+def kept_rules(log: Log) -> KeptRules:
+    """Where this user has a copy of a live game's rules, if it was dealt here."""
+    return KeptRules(files.data_folder(), log.header.commitment or "")
 
 
-def replay(path: Path, seat: str | None, named: str | None, step: bool, pace: float) -> None:
+def rules_of(log: Log, named: str | None) -> Game:
+    """Those that the log was played by. Raises InputError if they have changed, and are lost."""
+    game = kept_rules(log).game(len(log.mendings)) or headers.require_game(log, named)
+    if change := headers.change_of_rules(log, game):
+        raise InputError(
+            f"{change} Its scores could read differently, so use the rules as they were then. "
+            "To go by these rules all the same, add --mended."
+        )
+    return game
+
+
+def replay(path: Path, seat: str | None, named: str | None, step: bool, pace: float, is_mended: bool) -> None:
     """`replay`."""
     screen = Screen(pace)
     with screen.guarding():
-        log, game = opened(path, named)
+        log = read(path)
+        game = headers.require_game(log, named) if is_mended else rules_of(log, named)
         viewer, whose = _viewer(seat, log)
         verifying.check_dice(log)
         screen.say(one_line(f"{headers.title(game)}: {listed(log.names)}; {whose}"), "bold")
         story, shown, has_more = Story(game, log), 0, True
-        with following(log, game):
-            while has_more:
-                has_more = log.first is not None and story.step() and not story.is_over
-                view = views.view_of(story, viewer, shown)
-                shown = len(story.events)
-                for line in table_views.story(view):
-                    screen.show(line)
-                if step or not has_more:
-                    screen.show(table_views.Board(view))
-                step = step and has_more and _wants_next(screen)
-                screen.pause()
-            verifying.check_result(log, story)
+        while has_more:
+            has_more = log.first is not None and story.step() and not story.is_over
+            view = views.view_of(story, viewer, shown)
+            shown = len(story.events)
+            for line in table_views.story(view):
+                screen.show(line)
+            if step or not has_more:
+                screen.show(table_views.Board(view))
+            step = step and has_more and _wants_next(screen)
+            screen.pause()
+        verifying.check_result(log, story)
         screen.show(table_views.result(view))
 
 

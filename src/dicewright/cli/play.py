@@ -13,16 +13,15 @@ from typing import Any
 
 import typer
 
-from dicewright import catalog, spelling
+from dicewright import catalog, game_files, spelling
 from dicewright.cli import logs
 from dicewright.cli.screen import Screen
 from dicewright.cli.sitting import Sitting
 from dicewright.cli.terminal import INTERRUPTED, UNHEARD
-from dicewright.engine.outside import Surroundings, refuse
-from dicewright.errors import InputError
+from dicewright.engine.dealing import require_dealable
+from dicewright.errors import InputError, RuleError
 from dicewright.rules.game import Game
-from dicewright.table import headers, log_files, seats, seeds, tables, verifying
-from dicewright.table.following import Follower
+from dicewright.table import headers, log_files, mending, seats, seeds, tables, verifying
 from dicewright.table.log_files import LogFile
 from dicewright.table.logs import Log
 from dicewright.table.tables import Table
@@ -42,6 +41,8 @@ def play(flags: Mapping[str, Any]) -> None:
             if flags["abandon"]:
                 _abandon(screen, resume)
                 return
+            if flags["mended"] and resume is None:
+                raise InputError("Say which game is to move to mended rules: add --resume LOG.")
             name = name or flags["game_file"]
             table, path = (
                 _new(name, flags) if resume is None else _resumed(Path(resume), name, flags)
@@ -52,6 +53,9 @@ def play(flags: Mapping[str, Any]) -> None:
             except KeyboardInterrupt:
                 screen.say("")
                 status = INTERRUPTED
+            except RuleError as error:
+                repair = "Once its file is mended, resume the game with --mended."
+                raise RuleError(f"{error}\n{repair}") from None
             finally:
                 source = table.game._dw_source or [inspect.getfile(type(table.game))]
                 _farewell(screen, table.stored_log(), path, source[0])
@@ -77,7 +81,7 @@ def _new(name: str | None, flags: Mapping[str, Any]) -> tuple[Table, Path]:
         raise InputError("Name a game, as in `dicewright play pig`, or give --resume LOG.")
     words = flags["players"] or ()
     game = seats.sized(catalog.load_game(name), len(words))
-    refuse(Surroundings(game, []).chance())
+    require_dealable(game)
     players, first = seats.read(game, words, flags["strategy"] or ()), flags["first"]
     is_drawn = first is not None and spelling.fold(first) == seats.RANDOM_FIRST
     if first is not None and not is_drawn:
@@ -87,6 +91,7 @@ def _new(name: str | None, flags: Mapping[str, Any]) -> tuple[Table, Path]:
     log = tables.new_log(game, players, seed, draws_first=is_drawn, chosen_seed=is_chosen)
     log_files.require_new(path := Path(flags["log"] or _free_name(game)))
     seeds.keep(seed)
+    game = logs.kept_rules(log).keep(game)
     return Table(game, log, seed, LogFile(path, log).append), path
 
 
@@ -99,12 +104,23 @@ def _free_name(game: Game) -> str:
 def _resumed(path: Path, named: str | None, flags: Mapping[str, Any]) -> tuple[Table, Path]:
     if given := [name for name in _FOR_A_NEW_GAME if flags[name]]:
         raise InputError(f"A game that is resumed keeps its {given[0]}. Leave that out.")
-    log, game = logs.opened(path, named)
-    seed = _seed_of(log, path)
-    with logs.following(log, game):
-        if log.first is not None:
-            Follower(game, log).advance()
-    return Table(game, log, seed, LogFile(path, log).append), path
+    log = logs.read(path)
+    seed, file = _seed_of(log, path), LogFile(path, log)
+    if flags["mended"]:
+        game = _mended(log, named)
+        file.append(log.entries[-1:])
+    else:
+        require_dealable(game := logs.rules_of(log, named))
+    return Table(game, log, seed, file.append), path
+
+
+def _mended(log: Log, named: str | None) -> Game:
+    kept = logs.kept_rules(log)
+    before = kept.game(len(log.mendings))
+    if named is None and before and (origin := game_files.sources_of(type(before))):
+        named = origin.place(origin.name)
+    cls = headers.class_named(named, log.header.game) if named else type(headers.require_game(log, None))
+    return mending.mend(log, before, cls, kept)
 
 
 def _seed_of(log: Log, path: Path) -> bytes:

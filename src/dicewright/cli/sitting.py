@@ -21,6 +21,8 @@ from dicewright.simulation.plan import DEFAULT_MAX_TURNS
 from dicewright.simulation.seating import Seating
 from dicewright.table import coaching, headers, seats, typed_moves, views
 from dicewright.table.coaching import Coach
+from dicewright.table.lines import Mending
+from dicewright.table.stories import MENDED
 from dicewright.table.tables import Table
 from dicewright.table.views import View
 
@@ -74,7 +76,7 @@ class Sitting:
         screen.say(one_line(f"{headers.title(table.game)}: {listed(list(players))}"), "bold")
         screen.say(describe_game(table.game).rules.partition("\n")[0])
         screen.show_plain(f"Commitment  {log.header.commitment}")
-        is_resumed = log.has_begun
+        is_resumed, last = log.has_begun, log.entries[-1].line
         if asks_entropy and not is_resumed:
             self._gather_entropy()
         table.begin()
@@ -90,6 +92,8 @@ class Sitting:
         self._seen = dict.fromkeys((None, *people), known)
         if chances or (chances is None and people):
             self._solve(is_wanted=bool(chances))
+        if isinstance(last, Mending):
+            screen.say(MENDED, "bold")
         if log.header.draws_first and not is_resumed:
             screen.say(one_line(f"The draw gives {log.names[0]} the first seat."))
         screen.say("Type help for what else you can do.\n" if people else "", "dim")

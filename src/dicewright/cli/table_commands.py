@@ -62,6 +62,10 @@ def play(
     abandon: Annotated[
         bool, typer.Option("--abandon", help="With --resume: end that game, and reveal its seed.")
     ] = False,
+    mended: Annotated[
+        bool,
+        typer.Option("--mended", help="With --resume: move that game to its file as it is now."),
+    ] = False,
     game_file: GameFile = None,
     chances: Annotated[
         bool | None,
@@ -129,11 +133,15 @@ def replay(
     pace: Annotated[
         float, typer.Option(metavar="SECONDS", min=0, max=60, help="The pause after each turn.")
     ] = 0.0,
+    mended: Annotated[
+        bool,
+        typer.Option("--mended", help="Go by the rules as they are now, though they have changed."),
+    ] = False,
 ) -> None:
     """Watch a logged game again."""
     from dicewright.cli import logs
 
-    logs.replay(log, seat, game_file, step, pace)
+    logs.replay(log, seat, game_file, step, pace, mended)
 
 
 @app.command(rich_help_panel=_PANEL)

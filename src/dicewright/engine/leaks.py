@@ -21,14 +21,23 @@ from dicewright.rules.game import Game
 _TRIALS, _TRIALS_A_TURN = 40, 8  # for each line that rolls, and each seat that sees it
 _ENOUGH, _SHUFFLES = 6, 4
 _TURNS_OF_A_VARIANT = 150
+_OPEN_MOVE = (
+    "This game keeps a move in a secret field, but every seat sees every move, so the field hides "
+    "nothing from people, the solver or learned bots. Play it only with strategies that you write, "
+    "or take secret=True away."
+)
 
 _found: weakref.WeakKeyDictionary[type, dict[object, list[Fault]]] = weakref.WeakKeyDictionary()
 
 Leaf = tuple[Any, ...]  # a secret field's name, a seat, and any further indices
 
 
-def leaks(game: Game) -> list[Fault]:
-    """Each leak that some hundreds of turns show."""
+def leaks(game: Game, *, of_moves: bool = True) -> list[Fault]:
+    """Each leak that some hundreds of turns show.
+
+    A move that is kept in a secret field leaks to people, the solver and learned bots. It does not
+    to written bots, which see only fields.
+    """
     known, options = _found.setdefault(type(game), {}), tuple(game._dw_options.values())
     if options not in known and None not in known:
         surroundings = Surroundings(game)
@@ -40,7 +49,7 @@ def leaks(game: Game) -> list[Fault]:
             known[options] = list(finder.faults())
         else:
             known[None] = []
-    return known.get(options, [])
+    return [each for each in known.get(options, []) if of_moves or each.message != _OPEN_MOVE]
 
 
 class _Outcome(NamedTuple):
@@ -55,6 +64,7 @@ class _Outcome(NamedTuple):
 class _Finder(Probe):
     def __init__(self, game: Game, surroundings: Surroundings) -> None:
         super().__init__(game)
+        self._surroundings = surroundings
         self._names = [name for name, field in game._dw_schema.fields.items() if field.secret]
         self._rolls_in_secret = surroundings.rolls_in_secret()
         self._has_choices = surroundings.has_choices()
@@ -67,7 +77,11 @@ class _Finder(Probe):
 
     def faults(self) -> Iterator[Fault]:
         for (source, name), times in self._open.items():
-            if times >= _ENOUGH and (source, name) not in self._mixed:
+            if times < _ENOUGH or (source, name) in self._mixed:
+                continue
+            if source.line is None:
+                yield Fault(_OPEN_MOVE, self._surroundings.line_of(name, "LOAD_ATTR"))
+            else:
                 who = "Everyone" if source.seen_by is None else "Another seat"
                 yield Fault(
                     f"{who} sees this roll, yet it is kept in the secret field {name}, which so "
@@ -88,7 +102,7 @@ class _Finder(Probe):
     def try_turn(self) -> None:
         start = Bookmark(self.game)
         first = self._outcome()
-        if lines := [each for each in first.answers if each.line and self._trials[each] < _TRIALS]:
+        if lines := [each for each in first.answers if self._trials[each] < _TRIALS]:
             end = Bookmark(self.game)
             for source in lines * _TRIALS_A_TURN:
                 with suppress(Exception):  # other dice may not go with this turn's moves

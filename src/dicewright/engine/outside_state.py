@@ -40,12 +40,15 @@ class _Watch(NamedTuple):
 
 
 class OutsideState:
-    """That of some rules and bots, as it is now. 
+    """That of some rules and bots, as it is now. `faults` has the first change that is seen.
 
-    Tallies and memos do not count, unless `is_all`. Then `faults` has the first change of any kind.
+    Tallies and memos do not count, unless `is_all`. It is looked at only between games, unless
+    `is_all` or `is_strict`.
     """
 
-    def __init__(self, surroundings: Surroundings, *, is_all: bool = False) -> None:
+    def __init__(
+        self, surroundings: Surroundings, *, is_all: bool = False, is_strict: bool = False
+    ) -> None:
         self._surroundings, found = surroundings, surroundings.reach
         if not is_all and (harmless := idioms.harmless_names(found.functions)):
             found = Reach(surroundings.roots, harmless)
@@ -56,7 +59,7 @@ class OutsideState:
         self._stride, self._turns = 1 + size // _ITEMS_A_TURN, 0
         self._caches = [each for each in found.things if hasattr(type(each.held), "cache_info")]
         self._cached: dict[int, tuple[Thing, Any]] = {}
-        self._is_all = self._is_looking = is_all
+        self._is_all, self._is_looking = is_all, is_all or is_strict
         # These cannot be put back: an iterator once it is used, or a result that was handed out.
         self.beyond_repair = [self._fault(t) for t in found.things if _is_used_up(t.held)]
         assigned = (self._fault(Thing(None, u.name, u.location)) for u in found.uses if _assigns(u))

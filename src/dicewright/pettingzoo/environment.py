@@ -1,6 +1,5 @@
 """The PettingZoo side of an episode: agents, spaces and rewards."""
 
-import warnings
 from collections.abc import Iterable
 from numbers import Integral
 from typing import Any
@@ -11,7 +10,7 @@ from pettingzoo import AECEnv
 
 from dicewright import spelling
 from dicewright.catalog import GameLike
-from dicewright.engine.outside import Surroundings, refuse
+from dicewright.engine.dealing import require_dealable
 from dicewright.errors import InputError
 from dicewright.pettingzoo import layouts
 from dicewright.pettingzoo.episodes import Episode
@@ -43,7 +42,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             raise InputError(f"moves must list the game's moves, not {moves!r}.")
         self._plan = Plan.of(game, Settings(max_turns=max_turns))
         self._listed = None if moves is None else tuple(moves)
-        _inspect(self._plan.game)
+        require_dealable(self._plan.game)
         found = layouts.try_out(self._plan.game)
         self._spare = found.spare if moves is None else 0
         if spare is not None:
@@ -192,15 +191,6 @@ class Environment(AECEnv):  # type: ignore[misc]
             if game._dw_over and game._dw_winner != NOBODY:
                 self.rewards[agent] = 1.0 if seat == game._dw_winner else -1.0
         self._accumulate_rewards()
-
-
-def _inspect(game: Game) -> None:
-    """Refuse chance that no seed repeats, and warn of secrets that every agent would see."""
-    surroundings = Surroundings(game, [])
-    refuse(surroundings.chance())
-    for fault in surroundings.unguarded_secrets(game):
-        warnings.warn(f"{fault.location}: {fault.message} Agents see every other.", stacklevel=4)
-        break
 
 
 def _rebuilt(

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dicewright import sources
 from dicewright.errors import InputError
 from dicewright.report import output_files, rows, terminal
 from dicewright.results import Answer
@@ -80,6 +81,8 @@ def write(result: Answer, path: Path, form: str, chart_name: str | None = None) 
     }
     kind = output_files.kind_of(form, getattr(result, "axes", ()))
     kind.require_place(path)
+    if sources.is_read(path):
+        raise InputError(f"The game reads {path}, so it was left alone. Choose another name.")
     content = makers.get(form, lambda: _picture(result, chart_name, form))()
     kind.save(path, output_files.sealed(content, form))
 

@@ -159,7 +159,11 @@ class Schema:
                 "or players = 1 for a fixed number."
             )
         if not self.defines("turn"):
-            raise DefinitionError(f"{name} has no rules yet. Add a method: def turn(self).")
+            meant = [n for n in dir(self.cls) if "turn" in n.lower() and not n.startswith("_")]
+            meant += filter(None, [spelling.nearest("turn", vars(self.cls))])
+            methods = [each for each in meant if callable(getattr(self.cls, each))]
+            hint = f" Did you mean that by {methods[0]}?" if methods else ""
+            raise DefinitionError(f"{name} has no rules yet. Add a method: def turn(self).{hint}")
 
 
 def _declarations(owner: type) -> Iterator[tuple[str, object, object]]:

@@ -47,7 +47,7 @@ class Seating:
 
     def taught(self, plan: Plan) -> Plan:
         """The plan with the brains of its learned bots, if it has any. Every run starts here."""
-        refuse(leaks(plan.game))
+        refuse(leaks(plan.game, of_moves=any(bot.is_learned for bot in plan.bots)))
         if not any(bot.is_learned for bot in plan.bots):
             return plan
         self.expect([plan])

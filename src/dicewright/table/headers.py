@@ -8,28 +8,38 @@ from typing import Any
 from dicewright import catalog, game_files, named_games, spelling
 from dicewright.catalog import GameLike
 from dicewright.errors import InputError
-from dicewright.identity import Identity
+from dicewright.identity import Identity, are_rules
 from dicewright.rules.game import Game
-from dicewright.table.lines import LARGEST_WHOLE, Header, Player
+from dicewright.table.lines import LARGEST_WHOLE, Header, Mending, Options, Player
 from dicewright.table.logs import Log, LogError
 
 
 def header_for(game: Game, players: Sequence[Player], **more: Any) -> Header:
-    """Options that JSON readers might round or respell are written as text."""
+    """The first line of a log of this game."""
     identity = Identity.of(game)
-    options = {
-        name: value if isinstance(value, int) and abs(value) <= LARGEST_WHOLE else str(value)
-        for name, value in identity.options.items()
-    }
     source = game._dw_source[0] if game._dw_source else ""
     return Header(
         game=identity.game,
-        options=options,
+        options=_options(identity),
         rules=identity.rules,
         file=Path(source).name if source.lower().endswith(".py") else None,
         players=list(players),
         **more,
     )
+
+
+def mending_for(game: Game) -> Mending:
+    """The line that moves a log to this game."""
+    identity = Identity.of(game)
+    return Mending(options=_options(identity), rules=identity.rules)
+
+
+def _options(identity: Identity) -> Options:
+    """Those that JSON readers might round or respell are written as text."""
+    return {
+        name: value if isinstance(value, int) and abs(value) <= LARGEST_WHOLE else str(value)
+        for name, value in identity.options.items()
+    }
 
 
 def is_built_in(log: Log) -> bool:
@@ -52,7 +62,7 @@ def game_for(log: Log, named: GameLike | None) -> Game | None:
     """
     header, number = log.header, log.entries[0].number
     if named is not None:
-        cls = _class_named(named, header.game)
+        cls = class_named(named, header.game)
     elif is_built_in(log):
         cls = named_games.built_in_games()[header.game]
     elif not needs_file(log) and (installed := named_games.installed(header.game)):
@@ -60,7 +70,7 @@ def game_for(log: Log, named: GameLike | None) -> Game | None:
     else:
         return None
     try:
-        game = cls(**{name: value for name, value in header.options.items() if name != "self"})
+        game = cls(**{name: value for name, value in log.options.items() if name != "self"})
     except InputError as error:
         raise LogError("moves", number, f"{header.game} refuses its options. {error}") from None
     if game.players != len(header.players):
@@ -87,9 +97,9 @@ def file_hint(log: Log) -> str:
 
 def change_of_rules(log: Log, game: Game) -> str | None:
     """A sentence, if the game is not quite the one that was played."""
-    if Identity.of(game).rules == log.header.rules:
+    if are_rules(log.rules, game):
         return None
-    return f"The code of {game._dw_schema.name} is not the same as when this log was begun."
+    return f"The code of {game._dw_schema.name} is not the same as this log was played by."
 
 
 def title(game: Game) -> str:
@@ -104,13 +114,13 @@ def title(game: Game) -> str:
     return catalog.label(type(game)(**options))
 
 
-def _class_named(named: GameLike, wanted: str) -> type[Game]:
+def class_named(named: GameLike, wanted: str) -> type[Game]:
     """The log has the options, so of a file only the class is needed."""
     text = os.fspath(named) if isinstance(named, str | os.PathLike) else ""
     if text.lower().endswith(".py"):
         classes = list(game_files.games_in(text).values())
     else:
-        classes = [type(catalog.load_game(named))]
+        classes = [type(catalog.as_written(named))]
     fitting = [cls for cls in classes if spelling.match(wanted, [cls._dw_schema.name])]
     if len(fitting or classes) > 1 or (not fitting and not text.lower().endswith(".py")):
         raise InputError(f"This log is of {wanted}. Give --game the file of that game.")

@@ -10,7 +10,7 @@ from dicewright.rules.die import MOST_SIDES
 from dicewright.rules.schema import MOST_PLAYERS
 from dicewright.spelling import LONGEST_NAME
 
-FORMAT, VERSION = "dicewright-log", 1
+FORMAT, VERSION = "dicewright-log", 2
 LONGEST_ENTROPY = 1_000
 LARGEST_WHOLE = 2**53 - 1  # which every JSON reader holds exactly
 
@@ -38,6 +38,10 @@ class Simulated(_Strict):
     number: Whole
 
 
+Options = dict[str, bool | int | str]
+Rules = Annotated[str, Field(pattern=r"^(version [0-9]{1,9}|[0-9a-f]{32})$")]
+
+
 class Header(_Strict):
     """The first line. It has a commitment, unless the game was simulated."""
 
@@ -45,8 +49,8 @@ class Header(_Strict):
     format: Literal["dicewright-log"] = "dicewright-log"
     version: Literal[1] = 1
     game: Short
-    options: dict[str, bool | int | str]
-    rules: Annotated[str, Field(pattern=r"^(version [0-9]{1,9}|[0-9a-f]{32})$")]
+    options: Options
+    rules: Rules
     file: Short | None = None
     players: Annotated[list[Player], Field(min_length=1, max_length=MOST_PLAYERS)]
     draws_first: bool = False
@@ -92,6 +96,15 @@ class Handover(_Strict):
     bot: Short | None = None
 
 
+class Mending(_Strict):
+    """From here on, the game is played by other rules. Only this line makes a log version 2."""
+
+    type: Literal["rules"] = "rules"
+    version: Literal[2] = 2
+    options: Options
+    rules: Rules
+
+
 class End(_Strict):
     """The last line, which reveals the seed."""
 
@@ -101,7 +114,7 @@ class End(_Strict):
     seed: Hash | None = None
 
 
-Line = Header | Entropy | Roll | Move | Handover | End
+Line = Header | Entropy | Roll | Move | Handover | Mending | End
 READER: TypeAdapter[Line] = TypeAdapter(Annotated[Line, Field(discriminator="type")])
 
 

@@ -42,7 +42,7 @@ def parse(content: str, path: object) -> Log:
                 raise LogError("chain", number, "It is not one whole line of JSON.") from None
             log.torn_line = number
             break
-        if not log.entries and isinstance(values, dict):
+        if isinstance(values, dict):
             files.require_version(f"The log {path}", values.get("version"), lines.VERSION)
         log.add(_entry(number, values, log.last_hash))
     return log
@@ -92,21 +92,25 @@ def require_new(path: Path) -> None:
 
 
 class LogFile:
-    """Starts as exactly a log's lines, so without any that was torn, and then only grows.
+    """A log's file, which only grows. It holds every hidden die, so only its owner may read it.
 
-    It holds every hidden die, so only its owner may read it.
+    One that exists is left alone until there is a line to add. It is then written afresh, without
+    any torn line and whatever an editor has done to it.
     """
 
     def __init__(self, path: Path, log: Log) -> None:
-        self.path = path.expanduser()
-        content = _encoded(log.entries)
+        self.path, self._unwritten = path.expanduser(), _encoded(log.entries)
         files.require_writable(path)
-        files.save(path, content, is_private=True)
-        self._size = len(content)
+        self._size = self.path.stat().st_size if self.path.exists() else 0
+        if not self._size:
+            self.append([])
 
     def append(self, entries: Sequence[Entry]) -> None:
         """They are on the disk when this returns."""
         try:
+            if self._unwritten and (not self._size or self.path.stat().st_size == self._size):
+                files.save(self.path, self._unwritten, is_private=True)
+                self._size, self._unwritten = len(self._unwritten), b""
             with self.path.open("r+b") as file:
                 if file.seek(0, os.SEEK_END) != self._size:
                     raise InputError(

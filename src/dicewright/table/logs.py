@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from dicewright.errors import InputError
-from dicewright.table.lines import End, Entropy, Handover, Header, Line, Player, Roll, hash_after
+from dicewright.table.lines import End, Entropy, Handover, Header, Line, Mending, Options, Player, Roll, hash_after
 
 T = TypeVar("T")
 
@@ -45,6 +45,7 @@ class Log:
         self.answers: list[Entry] = []  # the rules' own rolls and moves
         self.contributions: dict[int, str] = {}
         self.handovers: list[tuple[int, Handover]] = []  # each after so many answers
+        self.mendings: list[tuple[int, Mending]] = []  # likewise
         self.first: int | None = None  # the player in the first seat, once that is known
         self.end: End | None = None
         self.dice = 0
@@ -56,6 +57,20 @@ class Log:
         line = self.entries[0].line
         assert isinstance(line, Header)
         return line
+
+    @property
+    def rules(self) -> str:
+        """The version or fingerprint of those in force, by which all of the log can be followed."""
+        return self._in_force.rules
+
+    @property
+    def options(self) -> Options:
+        """Their options."""
+        return self._in_force.options
+
+    @property
+    def _in_force(self) -> Header | Mending:
+        return self.mendings[-1][1] if self.mendings else self.header
 
     @property
     def last_hash(self) -> str:
@@ -78,7 +93,7 @@ class Log:
     @property
     def has_begun(self) -> bool:
         """Whether it is too late to contribute."""
-        return len(self.entries) > 1 + len(self.contributions)
+        return len(self.entries) > 1 + len(self.contributions) + len(self.mendings)
 
     def by_seat(self, by_player: list[T]) -> list[T]:
         """Turn a list in the header's order so that whoever starts comes first."""
@@ -106,6 +121,8 @@ class Log:
             self.contributions[line.player] = line.text
         elif isinstance(line, Handover):
             self.handovers.append((len(self.answers), line))
+        elif isinstance(line, Mending):
+            self.mendings.append((len(self.answers), line))
         elif isinstance(line, End):
             self.end = line
         elif isinstance(line, Roll) and self.first is None:
@@ -148,6 +165,8 @@ class Log:
             return f"A die of {line.sides} sides cannot show that."
         elif isinstance(line, Roll) and (line.per_draw is None) == bool(self.header.simulated):
             return "A roll has per_draw if the game is simulated, and not otherwise."
+        elif isinstance(line, Mending):
+            return "A simulated game keeps its rules." if self.header.simulated else None
         elif self.first is None:
             if not isinstance(line, Roll) or (line.sides, len(line.rolled)) != (players, 1):
                 return f"One die of {players} sides must first draw who starts."

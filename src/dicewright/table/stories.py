@@ -18,6 +18,7 @@ from dicewright.table.lines import Move, Roll
 from dicewright.table.logs import Log
 from dicewright.table.wording import Wording, plainly
 
+MENDED = "The game has moved to mended rules."
 _LONGEST_CHANGE = 60
 
 
@@ -44,7 +45,7 @@ class Story(Follower, Onlooker):
         self.wording = Wording(self.game, self.names)
         self.events: list[Event] = []
         self._steps = self._told = 0  # turns of any kind that are complete, and their events
-        self._moves_before = 0
+        self._moves_before = self._mendings_told = 0
         self._before: dict[str, Any] = {}
         self._secrets_before: list[tuple[Event, list[Any]]] = []
         self.repeat_turn()
@@ -66,6 +67,9 @@ class Story(Follower, Onlooker):
 
     def repeat_turn(self) -> None:
         del self.events[self._told :]
+        self._mendings = sum(at <= self._used_before for at, _ in self.log.mendings)
+        if self._mendings > self._mendings_told:
+            self.events.append(Event("say", self._steps, text=MENDED))
         self._secrets = list(self._secrets_before)
         self._rolled: list[Any] = []
         self._moves: list[Any] = []
@@ -100,7 +104,7 @@ class Story(Follower, Onlooker):
         at = len(self.events) if self._after_reveal is None else self._after_reveal
         self.events[at:at] = map(self._saying, sentences)
         self._told, self._secrets_before = len(self.events), self._secrets
-        self._steps += 1
+        self._steps, self._mendings_told = self._steps + 1, self._mendings
         self._moves_before, self._moves = self._moves_before + len(self._moves), []
 
     def _copied(self, value: object) -> object:

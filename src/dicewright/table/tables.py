@@ -92,6 +92,19 @@ class Table:
         self._story = Story(self.game, self.log)
         self._advance()
 
+    def follow(self) -> None:
+        """Go as far as the log does, and add nothing to it."""
+        self._dice = FairDice(self._seed, self.log.contributions)
+        self._story = Story(self.game, self.log)
+        if self.log.first is not None:
+            self._story.advance()
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether a crash has kept from the log a line that nobody can be asked for."""
+        is_stored = self._stored == len(self.log.entries)
+        return is_stored and not self.log.end and (self.log.first is None or self.story.is_over)
+
     def roll(self) -> None:
         """Make the roll that the game is waiting for."""
         if self.question is None or self.question.moves is not None:

@@ -94,7 +94,7 @@ def verify(
         checks=checks,
         outcome=ending if ending == "abandoned" or ending == "unfinished" else "finished",
         game=headers.title(rules) if rules else header.game,
-        options=Frozen(header.options),
+        options=Frozen(log.options),
         players=tuple(log.names),
         winner=end.winner if end else None,
         dice=log.dice,
@@ -236,6 +236,8 @@ def _notes(log: Log, game: Game | None, *, has_compared: bool) -> Iterator[str]:
         yield f"Line {log.torn_line} is torn, and was left out."
     if game and (change := headers.change_of_rules(log, game)):
         yield change
+    for at, _ in log.mendings:
+        yield f"The game moved to mended rules after {at:,} rolls and moves."
     for seat in sorted({each.seat for _, each in log.handovers}):
         yield f"A bot played for {log.names[seat]} for a part of the game."
     if header.simulated:

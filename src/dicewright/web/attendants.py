@@ -1,4 +1,4 @@
-"""What a table does by itself: start when entropy is overdue, and move for its bots."""
+"""What a table does by itself: start when entropy is overdue, end after a crash, and move for its bots."""
 
 import asyncio
 import time
@@ -74,7 +74,11 @@ class Attendant:
             await self._room.refresh()
 
     def _has_work(self) -> bool:
-        return bool(self._room.guests) and (self._room.phase == "stirring" or bool(self._bot()))
+        is_due = self._room.phase == "stirring" or self._is_cut_short() or bool(self._bot())
+        return bool(self._room.guests) and is_due
+
+    def _is_cut_short(self) -> bool:
+        return self._room.table is not None and self._room.table.is_cut_short
 
     def _bot(self) -> tuple[Table, int, str, bool] | None:
         """The table, its moment, the bot to play, and whether that has a choice to make."""
@@ -87,10 +91,18 @@ class Attendant:
     async def _work(self) -> None:
         while self._has_work():
             try:
-                await (self._start() if self._room.phase == "stirring" else self._play())
+                if self._is_cut_short():
+                    await self._room.change(self._catch_up)
+                else:
+                    await (self._start() if self._room.phase == "stirring" else self._play())
             except StoreError as error:
                 self._room.house.tell(str(error))
                 await asyncio.sleep(_BEFORE_RETRYING)
+
+    def _catch_up(self) -> None:
+        with self._room.guarding():
+            if self._room.table is not None and self._is_cut_short():
+                self._room.table.begin()
 
     async def _start(self) -> None:
         for _ in range(100):

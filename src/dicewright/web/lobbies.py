@@ -6,6 +6,7 @@ nobody, the host included, can pick theirs to suit the others'.
 
 import hashlib
 
+from dicewright.engine.dealing import require_dealable
 from dicewright.errors import InputError
 from dicewright.rules.game import Game
 from dicewright.rules.options import admit_all
@@ -18,8 +19,8 @@ from dicewright.web.messages import Opening
 from dicewright.web.records import Chair, TableRecord
 
 
-def opened(games: Menu, wanted: Opening, opener: str) -> TableRecord:
-    """Raises InputError."""
+def opened(games: Menu, wanted: Opening, opener: str) -> tuple[TableRecord, Game]:
+    """A new table, and its game. Raises InputError."""
     base = games.game(wanted.game)
     record = TableRecord(
         game=wanted.game,
@@ -31,11 +32,12 @@ def opened(games: Menu, wanted: Opening, opener: str) -> TableRecord:
         draws_first=wanted.draws_first,
     )
     record.options = menu.plain_options(game := game_of(base, record))
+    require_dealable(game)
     for place, bot in enumerate(wanted.seats):
         reseat(record, game, place, bot)
     if wanted.name is not None:
         join(record, opener, wanted.name)
-    return record
+    return record, game
 
 
 def game_of(base: Game, record: TableRecord) -> Game:

@@ -1,6 +1,5 @@
 """The games that a server offers: those with a name, and the files that it was started with."""
 
-import functools
 import inspect
 import re
 import threading
@@ -11,11 +10,10 @@ from typing import Any
 
 from dicewright import catalog, game_files, named_games, spelling
 from dicewright.description import describe_game
-from dicewright.engine.outside import Surroundings, refuse
+from dicewright.engine.dealing import require_dealable
 from dicewright.errors import DicewrightError, InputError
 from dicewright.rules.game import Game
 from dicewright.rules.options import Option
-from dicewright.rules.schema import Schema
 from dicewright.table.wording import words_of
 from dicewright.web.limits import MOST_SEATS
 
@@ -25,33 +23,50 @@ class Menu:
 
     def __init__(self, names: Sequence[str], tell: Callable[[str], None]) -> None:
         self._tell, self._lock = tell, threading.Lock()
-        self._own = {name: _games_in(name) for name in names}
-        self._complaints: dict[str, str] = {}
+        self._files = {name: _file_in(name) for name in names}
+        self._own: dict[str, dict[str, Game]] = {name: {} for name in names}
+        self._loaded: dict[str, Game] = {}  # with those that are refused, for reading old logs
+        self._faults: dict[str, DicewrightError] = {}
+        for name in self._own:
+            self._read(name)
         keys = [key for games in self._own.values() for key in games]
         if twice := [key for key in keys if keys.count(key) > 1]:
             raise InputError(f"{twice[0]} is named twice. Keep one, or rename its file.")
         self._named = named_games.every_game()
 
+    def require_sound(self, has_tables: Callable[[str], bool]) -> None:
+        """Raises a file's fault, unless there are tables of that file to serve all the same."""
+        for name, fault in self._faults.items():
+            if not has_tables(Path(self._files[name]).name):
+                raise fault
+            self._tell(f"{name} can have no new table until it is mended: {fault}")
+
     def games(self) -> dict[str, Game]:
-        """Files are read again if they have changed, unless another thread is at that already."""
+        """Files are read again, unless another thread is at that already."""
         if self._lock.acquire(blocking=False):
             try:
-                for name in self._own:
-                    self._read_again(name)
+                for name, games in self._own.items():
+                    before = str(self._faults.get(name))
+                    if (fault := self._read(name)) and str(fault) != before:
+                        what = "is served as it was" if games else "cannot be served"
+                        self._tell(f"{name} {what}, because: {fault}")
             finally:
                 self._lock.release()
         own = {key: game for games in self._own.values() for key, game in games.items()}
         return own | self._named
 
-    def _read_again(self, name: str) -> None:
+    def _read(self, name: str) -> DicewrightError | None:
         """A file that is broken is served as it was."""
         try:
-            self._own[name] = _games_in(name)
-            self._complaints.pop(name, None)
+            self._loaded |= (games := _games_in(name, self._files[name]))
+            for game in games.values():
+                require_dealable(game)
         except DicewrightError as error:
-            if self._complaints.get(name) != str(error):
-                self._complaints[name] = str(error)
-                self._tell(f"{name} is served as it was, because: {error}")
+            self._faults[name] = error
+            return error
+        self._own[name] = games
+        self._faults.pop(name, None)
+        return None
 
     def game(self, key: str) -> Game:
         """With its options as the command line left them."""
@@ -59,33 +74,41 @@ class Menu:
             raise InputError(f"This server does not offer the game {key[:100]}.")
         return game
 
+    def latest(self, key: str) -> Game:
+        """Likewise, but never as it was before its file broke."""
+        self.games()
+        if any(key.startswith(f"{Path(self._files[name]).name}:") for name in list(self._faults)):
+            raise InputError("The game's file has a fault, and the server's terminal says where.")
+        return self.game(key)
+
+    def for_old_log(self, key: str) -> Game:
+        """Likewise, even if it may no longer be dealt."""
+        return self.games().get(key) or self._loaded.get(key) or self.game(key)
+
     def forms(self) -> list[dict[str, Any]]:
         """All that the page needs to ask for a table."""
         games = self.games()
-        broken = {key for name in list(self._complaints) for key in self._own[name]}
+        broken = {key for name in list(self._faults) for key in self._own[name]}
         return [_form(key, game) | {"is_outdated": key in broken} for key, game in games.items()]
 
 
-def _games_in(name: str) -> dict[str, Game]:
+def _file_in(name: str) -> str:
     if not re.search(r"\.py\s*(:|$)", name, re.IGNORECASE):
         raise InputError(
             f"{name} is not a .py file. Leave it out: built-in and installed games are "
             "served anyway, and you pick their rules on the page."
         )
-    if name.lower().endswith(".py"):
+    return name[: name.lower().index(".py") + 3]
+
+
+def _games_in(name: str, file: str) -> dict[str, Game]:
+    if name == file:
         games = [cls() for cls in game_files.games_in(name).values()]
     else:
-        games = [catalog.load_game(name)]
-    file = name[: name.lower().index(".py") + 3]
+        games = [catalog.as_written(name)]
     for game in games:
         game._dw_source = (file,)
-        _require_own_dice(game._dw_schema)
     return {f"{Path(file).name}:{game._dw_schema.name}": game for game in games}
-
-
-@functools.lru_cache(maxsize=64)
-def _require_own_dice(schema: Schema) -> None:
-    refuse(Surroundings(schema.cls, []).chance())
 
 
 def bots_for(game: Game) -> dict[str, str]:

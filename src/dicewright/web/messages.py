@@ -71,7 +71,7 @@ class Move(_Message):
 class Plain(_Message):
     """A request that needs no more words."""
 
-    type: Literal["start", "abandon", "rematch", "roll_off", "ping"]
+    type: Literal["start", "abandon", "mend", "rematch", "roll_off", "ping"]
 
 
 class BagRoll(_Message):

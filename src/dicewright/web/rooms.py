@@ -14,10 +14,14 @@ from pydantic import BaseModel
 from pydantic_core import PydanticSerializationError, to_json
 
 from dicewright.errors import InputError
+from dicewright.rules.game import Game
+from dicewright.table.fair_dice import commitment
+from dicewright.table.kept_rules import KeptRules
 from dicewright.web import records
 from dicewright.web.limits import MOST_OPEN_ROOMS, MOST_ROOMS, MOST_TRAININGS, MOST_UNSENT
 from dicewright.web.menu import Menu
 from dicewright.web.messages import Message
+from dicewright.web.records import TableRecord
 from dicewright.web.store import Store, StoreError
 
 T = TypeVar("T")
@@ -39,12 +43,18 @@ class House:
         default_factory=lambda: threading.Semaphore(MOST_TRAININGS)
     )
 
-    def add(self, record: BaseModel) -> str:
-        """Store a new room, and give its name."""
+    def kept_rules(self, record: TableRecord) -> KeptRules:
+        """The copy of a table's rules."""
+        return KeptRules(self.store.path.parent, commitment(bytes.fromhex(record.seed)))
+
+    def add(self, record: BaseModel, game: Game | None = None) -> str:
+        """Store a new room, and a table's rules with it. Gives its name."""
         if self.store.count() >= MOST_ROOMS:
             raise InputError(
                 f"This server keeps {MOST_ROOMS:,} rooms. Start one with another --data."
             )
+        if game is not None and isinstance(record, TableRecord):
+            self.kept_rules(record).keep(game)
         self.store.save(name := records.new_room_id(), record.model_dump_json())
         return name
 

@@ -86,7 +86,7 @@ def application(house: House, address: Address) -> FastAPI:
         count_opening(request)
         wanted, token = messages.read(messages.OPENING, await request.body()), records.new_token()
         opener = records.holder_of(token)
-        room = await in_thread(lambda: house.add(lobbies.opened(house.menu, wanted, opener)))
+        room = await in_thread(lambda: house.add(*lobbies.opened(house.menu, wanted, opener)))
         return {"room": room, "token": token}
 
     @app.post("/api/bags")

@@ -3,12 +3,11 @@
 import gc
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import uvicorn
 
-from dicewright.errors import InputError
 from dicewright.web import limits, routes
 from dicewright.web.addresses import Address
 from dicewright.web.menu import Menu
@@ -30,12 +29,13 @@ class Server:
         tell: Callable[[str], None],
     ) -> None:
         menu = Menu(game_files, tell)
-        self.address = Address(host, port, public_url)
-        try:
+        with ExitStack() as unless_ready:
+            self.address = Address(host, port, public_url)
+            unless_ready.callback(self.address.socket.close)
             self._house = House(Store(folder), menu, pace, tell)
-        except InputError:
-            self.address.socket.close()
-            raise
+            unless_ready.callback(self._house.store.close)
+            menu.require_sound(self._house.store.has_tables_of)
+            unless_ready.pop_all()
         self.path = self._house.store.path
 
     def run(self) -> None:

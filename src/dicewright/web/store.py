@@ -71,6 +71,12 @@ class Store:
         with self._using() as db:
             return int(db.execute("SELECT count(*) FROM rooms").fetchone()[0])
 
+    def has_tables_of(self, file: str) -> bool:
+        """Whether any table is of a game in a file of this name."""
+        query = "SELECT 1 FROM rooms WHERE instr(json_extract(record, '$.game'), ?) = 1"
+        with self._using() as db:
+            return db.execute(query, [f"{file}:"]).fetchone() is not None
+
     def record(self, room: str) -> str | None:
         """None if there is no such room."""
         with self._using() as db:

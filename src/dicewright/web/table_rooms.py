@@ -3,13 +3,16 @@
 import functools
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Literal
 
+from dicewright.engine.dealing import require_dealable
 from dicewright.errors import DicewrightError, InputError, RuleError
 from dicewright.rules.game import Game
-from dicewright.table import headers, log_files, tables, verifying
+from dicewright.table import headers, log_files, mending, tables, verifying
 from dicewright.table.logs import Log, LogError
+from dicewright.table.mending import UnfitError
+from dicewright.table.stories import MENDED
 from dicewright.table.tables import Table
 from dicewright.web import lobbies, menu, messages
 from dicewright.web.attendants import Attendant
@@ -23,12 +26,14 @@ from dicewright.web.table_states import Messenger
 Phase = Literal["lobby", "stirring", "playing", "stopped", "over"]
 
 _FAILED = (
-    "The game's rules have failed, and the server's terminal says where. Once they are mended, "
-    "whoever opened the table can reload to play on."
+    "The game's rules have failed, and the server's terminal says where. Once its file is mended, "
+    "whoever opened the table can move it to the mended rules."
 )
-_CHANGED = (
-    "The game's file has changed, and no longer fits this game. Put it back to see the table."
+_LOST = (
+    "The rules that this table began with are not at hand, and the server's terminal says why. "
+    "Put the game's file back as it was, and reload."
 )
+_UNFIT = "The mended rules do not fit the game so far. The server's terminal says why."
 
 
 class TableRoom(Room[TableRecord]):
@@ -71,7 +76,7 @@ class TableRoom(Room[TableRecord]):
         return super().is_idle and not self._attendant.is_busy
 
     def enter(self, guest: Guest) -> None:
-        """A table that has stopped is tried again, since its rules may have been mended."""
+        """A table that has stopped is tried again, since what it lacked may be back."""
         if self.trouble and self.is_led_by(guest.holder):
             self._is_loaded = False
             self.prepare()
@@ -110,26 +115,43 @@ class TableRoom(Room[TableRecord]):
         with self.guarding():
             self.log = log_files.parse(text, self.name) if text else None
             try:
-                self.game = lobbies.game_of(self.house.menu.game(self.record.game), self.record)
+                self.game = self._own_rules()
             except InputError as error:
-                self.stop(error, "The server no longer offers this game with these options.")
+                self.game = None
+                self.stop(error, _LOST)
                 return
             if self.log is not None:
-                self._resume(self.game, self.log)
+                if self.log.end is None:
+                    require_dealable(self.game)
+                table = self._table_for(self.game, self.log)
+                table.follow()
+                verifying.check_result(self.log, table.story)
 
-    def _resume(self, game: Game, log: Log) -> None:
-        change = headers.change_of_rules(log, game)
+    def _own_rules(self) -> Game:
+        """The kept copy. A table that has none takes the game's file, if that is still the same."""
+        kept, log = self.house.kept_rules(self.record), self.log
+        edition = len(log.mendings) if log else 0
+        found = kept.game(edition)
+        game = found or lobbies.game_of(self.house.menu.for_old_log(self.record.game), self.record)
+        if log is not None and (change := headers.change_of_rules(log, game)):
+            raise InputError(change)
+        return found or kept.keep(game, edition)
+
+    def _mend(self) -> None:
+        log = log_files.parse(self.house.store.log(self.name), self.name)
+        cls, kept = type(self.house.menu.latest(self.record.game)), self.house.kept_rules(self.record)
         try:
-            self._take_up(game, log)
-            assert self.table is not None
-            verifying.check_result(log, self.table.story)
-        except (RuleError, LogError) as error:
-            if not change:
-                raise
-            self.stop(InputError(f"{change} {error}"), _CHANGED)
-        else:
-            if change:
-                self.house.tell(f"Table {self.name}: {change} The log still fits it.")
+            game = mending.mend(log, self.game, cls, kept)
+        except UnfitError as error:
+            self.house.tell(f"Table {self.name}: {error}")
+            raise InputError(_UNFIT) from None
+        self.house.store.append(self.name, log.entries[-1:])
+        self.house.tell(f"Table {self.name} has moved to the mended rules.")
+        self.game, self.trouble, self.notice = game, "", MENDED
+        self._messenger = Messenger(self)
+        for guest in self.guests:
+            guest.told, guest.is_greeted = 0, False
+        self._table_for(game, log).begin()
 
     @contextmanager
     def guarding(self) -> Iterator[None]:
@@ -143,7 +165,7 @@ class TableRoom(Room[TableRecord]):
             self.stop(error, _FAILED)
 
     def stop(self, error: DicewrightError, trouble: str) -> None:
-        """Until its opener comes in again."""
+        """Until its opener comes in again, or moves it to mended rules."""
         self.house.tell(f"Table {self.name} ({self.record.game}) has stopped: {error}")
         self.table, self.trouble = None, trouble
 
@@ -164,6 +186,9 @@ class TableRoom(Room[TableRecord]):
                     self._require_opener(guest.holder)
                     self.notice = ""
                     self._abandon()
+                case "mend", "stopped" if self.log is not None:
+                    self._require_opener(guest.holder)
+                    self._mend()
                 case "rematch", "over":
                     self._rematch(guest.holder)
                 case "move" | "entropy", "playing" | "over":
@@ -196,13 +221,13 @@ class TableRoom(Room[TableRecord]):
         if self.phase == "stirring" and self.game is not None and (is_overdue or not awaited):
             log = lobbies.first_lines(self.record, self.game)
             self.house.store.append(self.name, log.entries)
-            self._take_up(self.game, log)
+            self._table_for(self.game, log).begin()
 
-    def _take_up(self, game: Game, log: Log) -> None:
+    def _table_for(self, game: Game, log: Log) -> Table:
         store = functools.partial(self.house.store.append, self.name)
         self.log, self.table = log, Table(game, log, bytes.fromhex(self.record.seed), store)
-        self.table.begin()
         self.asked_at = time.monotonic()
+        return self.table
 
     def _move(self, holder: str, message: messages.Move) -> None:
         assert self.table is not None
@@ -220,7 +245,7 @@ class TableRoom(Room[TableRecord]):
         """Make a move for the seat to play, or with None its roll."""
         assert self.table is not None
         self.table.roll() if key is None else self.table.move(key)
-        self.asked_at = time.monotonic()
+        self.asked_at, self.notice = time.monotonic(), ""
         self._keep_within_limit()
 
     def _keep_within_limit(self) -> None:
@@ -258,7 +283,10 @@ class TableRoom(Room[TableRecord]):
         if not self.knows(holder):
             raise InputError("Only the players can ask for a rematch.")
         if self.record.rematch is None:
-            name = self.house.add(lobbies.again(self.record, self.name))
+            again, game = lobbies.again(self.record, self.name), self.game
+            with suppress(DicewrightError):  # a file that refuses these options leaves the old rules
+                game = lobbies.game_of(self.house.menu.game(again.game), again)
+            name = self.house.add(again, game)
             with self.editing() as record:
                 record.rematch = name
 

@@ -99,7 +99,7 @@ def why_no_verdict(result: Analysis) -> str:
     if result.obstacle == "outside-state":
         return (
             "it cannot be wound back and played again, as twin games need. Keep all of its state "
-            "in fields, and none in a module's variable, an inner function or an iterator"
+            "in fields, and none in an inner function or an iterator"
         )
     if result.obstacle == "all-setup":
         return (

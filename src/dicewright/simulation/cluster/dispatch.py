@@ -96,7 +96,8 @@ class OnWorkers(Generic[T]):
                     raise ClusterError(
                         f"The same dice give other games of {self._order.plan.label} on the worker "
                         f"{report.worker} than here. Loop over sorted(...) instead of a set, whose "
-                        "order differs between processes, and try `dicewright check`."
+                        "order differs between processes. Read data files at the top of the file, "
+                        "so that they travel with it. And try `dicewright check`."
                     )
         finally:
             timer.cancel()

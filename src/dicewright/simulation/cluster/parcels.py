@@ -18,12 +18,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from enum import Enum
+from types import FunctionType
 from typing import Any
 
 import cloudpickle
 import numpy as np
 
-from dicewright import frames, identity
+from dicewright import frames, identity, importing
 from dicewright.engine.lowering.image import numbered_strings
 from dicewright.engine.lowering.problems import UnsupportedError
 from dicewright.engine.lowering.source import Source, text_around
@@ -133,6 +134,14 @@ def _refusing(plan: Plan) -> Iterator[None]:
         ) from error
 
 
+def _refuse_late_imports(function: FunctionType) -> None:
+    for module in importing.imported_by(function):
+        raise ClusterError(
+            f"{function.__qualname__} imports {module.__name__} as it runs, and a worker would "
+            "use its own copy of that, however old. Import it at the top of the file."
+        )
+
+
 @contextmanager
 def _designers_modules_by_value() -> Iterator[None]:
     with _REGISTERING:
@@ -191,6 +200,7 @@ class _RulesPacker(_Packer):
         if recipe is not NotImplemented and (isinstance(obj, type) or inspect.isroutine(obj)):
             self.shared.append(obj)
             if inspect.isfunction(obj) and frames.is_rules(file := obj.__code__.co_filename):
+                _refuse_late_imports(obj)
                 with suppress(UnsupportedError):  # which the worker will find, and say
                     Source(obj)
                     self.texts[file] = io.StringIO(text_around(obj)).readlines()

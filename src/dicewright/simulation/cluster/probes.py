@@ -1,7 +1,9 @@
 """Tell whether rules play alike in two processes, by interpreting a few games in each."""
 
+import hashlib
 from dataclasses import replace
 
+from dicewright import sources
 from dicewright.engine.digests import digest
 from dicewright.errors import PlayError
 from dicewright.simulation import players
@@ -14,7 +16,17 @@ _GAMES = 20
 
 
 def probe(plan: Plan) -> int | None:
-    """A digest of how they end. None if one fails, which is for the run itself to report."""
+    """A digest of how they end, and of the files that the rules read as they play.
+
+    None if one fails, which is for the run itself to report.
+    """
+    with sources.listening() as names:
+        endings = _endings(plan)
+    read = [(sources.on_disk(name) or b"").replace(b"\r\n", b"\n") for name in names]
+    return endings and digest([endings, sorted(hashlib.sha256(each).hexdigest() for each in read)])
+
+
+def _endings(plan: Plan) -> int | None:
     kernel = Kernel(replace(plan, games=1, max_turns=min(plan.max_turns, _TURNS)), Meter)
     endings: list[object] = []
     turns = 0

@@ -1,6 +1,7 @@
 """Run a survey: make room as it needs it, and refuse a game whose tree would not fit."""
 
 from dicewright.engine import buffers
+from dicewright.engine.leaks import leaks
 from dicewright.engine.lowering.problems import Problem
 from dicewright.engine.outside import Surroundings, refuse
 from dicewright.engine.outside_state import OutsideState
@@ -30,7 +31,7 @@ _LEAST_ROOM = 1 << 13
 def survey(bench: Bench, task: Task) -> tuple[Survey, bool]:
     """The finished survey, and whether it all ran compiled. Raises UnsolvableError or RuleError."""
     surroundings = Surroundings(task.game, [bot.pick.func for bot in task.bots])
-    refuse(surroundings.chance())
+    refuse([*surroundings.chance(), *leaks(task.game, of_moves=bool(task.open_seats))])
     outside = OutsideState(surroundings, is_all=True)
     found = Survey(task, bench.memory // BYTES_AN_ENDING)
     _make_room(found)

@@ -86,6 +86,7 @@ export class Actions {
       state.notice !== "" && el("p", { role: "status" }, state.notice),
       isStoodIn && reseat("A bot is playing for you. Take your seat back", you, null),
       absent.map((at) => reseat(`Let a bot play for ${seats[at].name}`, at, this.about.bots[0])),
+      state.phase === "stopped" && state.is_opener && state.has_begun && button("Move to the mended rules", () => this.line.ask("mend"), { class: "primary" }),
       state.phase === "stopped" && state.is_opener && state.has_begun && abandoning(this.line),
     ]);
   }

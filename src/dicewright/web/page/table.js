@@ -45,6 +45,7 @@ export class TablePage {
 
   introduce(about) {
     this.about = about;
+    this.#events = []; // the whole story comes with it
     entitle(about.title);
     visit(this.line.room, about.title);
     put(byId("tools"),

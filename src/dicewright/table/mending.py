@@ -1,0 +1,107 @@
+"""Move a live game to mended rules. They may change what happens next, but not what has happened."""
+
+import contextlib
+from typing import NamedTuple
+
+from dicewright import game_files, spelling
+from dicewright.engine import flow
+from dicewright.engine.dealing import require_dealable
+from dicewright.engine.items import loose_names
+from dicewright.errors import InputError, RuleError
+from dicewright.rules.game import Game
+from dicewright.table import headers
+from dicewright.table.following import Follower
+from dicewright.table.kept_rules import KeptRules
+from dicewright.table.logs import Log, LogError
+from dicewright.table.wording import plainly
+
+
+def mend(log: Log, before: Game | None, cls: type[Game], kept: KeptRules) -> Game:
+    """Keep the new rules, and add the line that says so to the log. Raises InputError.
+
+    `before` is None if the rules that the game was played by are lost.
+    """
+    game = _with_options(cls, log, before)
+    if before is not None and _is_unchanged(before, game):
+        raise InputError("The game's files have not changed. Mend them and save them first.")
+    try:
+        require_dealable(game)
+        _require_same_past(log, before, game)
+    except (RuleError, LogError) as error:
+        raise UnfitError(str(error)) from None
+    game = kept.keep(game, len(log.mendings) + 1)
+    log.append(headers.mending_for(game))
+    return game
+
+
+class UnfitError(InputError):
+    """The mended rules do not suit the game so far. The reason may give a secret away."""
+
+    def __str__(self) -> str:
+        return f"The mended rules do not fit the game so far. {self.args[0]}"
+
+
+def _with_options(cls: type[Game], log: Log, before: Game | None) -> Game:
+    """An option that has gone is no loss if the table had left it at its default."""
+    declared = cls._dw_schema.options
+    old = before._dw_schema.options if before else {}
+    for name, value in log.options.items():
+        is_usual = name in old and str(spelling.plain(old[name].default)) == str(value)
+        if name not in declared and not is_usual:
+            raise InputError(
+                f"This game is played with {name}={value}, and the mended rules have no option "
+                f"{name}. Give them one."
+            )
+    return cls(**{name: value for name, value in log.options.items() if name in declared})
+
+
+def _is_unchanged(before: Game, now: Game) -> bool:
+    old, new = (game_files.sources_of(type(each)) for each in (before, now))
+    if old is None or new is None:
+        return type(before) is type(now)
+    return old.is_current() and new.files.items() <= old.files.items()
+
+
+def _require_same_past(log: Log, before: Game | None, now: Game) -> None:
+    if log.first is None:
+        return
+    old, new = _Past(before or now, log), _Past(now, log)
+    with contextlib.suppress(RuleError, LogError):
+        old.advance()
+    try:
+        new.advance()
+    except RuleError:
+        if len(new.moments) < len(old.moments) or new.driver.used < len(log.answers):
+            raise
+    if before is None and new.is_over:
+        raise RuleError("By them it is over already.")
+    for was, becomes in zip(old.moments, new.moments, strict=False):
+        for name in was.facts.keys() & becomes.facts.keys():
+            if was.facts[name] != becomes.facts[name]:
+                raise RuleError(
+                    f"After turn {was.turns}, {name} was {was.facts[name][:200]}, and by them it "
+                    f"is {becomes.facts[name][:200]}. They may change only what is still to come."
+                )
+
+
+class _Moment(NamedTuple):
+    turns: int
+    facts: dict[str, str]
+
+
+class _Past(Follower):
+    """How things stood after each whole turn."""
+
+    def __init__(self, game: Game, log: Log) -> None:
+        super().__init__(game, log)
+        self.moments: list[_Moment] = []
+
+    def end_turn(self, seat: int | None) -> None:
+        game = self.game
+        facts = {n: plainly(vars(game)[n]) for n in (*game._dw_schema.fields, *loose_names(game))}
+        facts = {name: text for name, text in facts.items() if " at 0x" not in text}
+        facts["the game"] = "over" if game._dw_over else f"at seat {game._dw_seat + 1}"
+        facts["the count of rolls and moves"] = str(self.driver.used)
+        with contextlib.suppress(Exception):
+            facts["the standing"] = plainly([flow.standing(game, n) for n in range(game.players)])
+        self.moments.append(_Moment(self.turns, facts))

@@ -1,0 +1,5 @@
+BONUS = 1
+
+
+def step(die):
+    return die + BONUS
