@@ -41,7 +41,7 @@ def of_function(function: Callable[..., Any]) -> str:
 
 
 class _DeepReader(Reader):
-    """Adds what only the rules as a whole show. Where there is none, it makes a Reader's picture."""
+    """Adds what only the rules as a whole show. Without that, it agrees with a Reader."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -86,7 +86,9 @@ class _DeepReader(Reader):
     def _globals(self, function: FunctionType, codes: list[CodeType]) -> list[tuple[str, Any]]:
         used, folder = super()._globals(function, codes), _folder_of(function)
         if any(_READS.fullmatch(name) for code in codes for name in code.co_names):
-            used = [(n, "" if type(value) is str and value == folder else value) for n, value in used]
+            used = [
+                (n, "" if type(value) is str and value == folder else value) for n, value in used
+            ]
         return used
 
     def _named_in(self, module: ModuleType, names: list[str]) -> list[tuple[str, Any]]:

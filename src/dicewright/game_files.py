@@ -133,11 +133,13 @@ def _sharing_helpers(run: _Run) -> _Run:
 
 def _place(module: ModuleType) -> list[str]:
     file = vars(module).get("__file__")
-    return [os.path.realpath(each) for each in ([file] if file else getattr(module, "__path__", ()))]
+    return [
+        os.path.realpath(each) for each in ([file] if file else getattr(module, "__path__", ()))
+    ]
 
 
 def _is_same(earlier: _Run, fresh: _Run) -> bool:
-    def contents(run: _Run) -> list[str]:
+    def contents(run: _Run) -> list[object]:
         helpers = (run.importer.modules.get(name) for name in fresh.importer.modules)
         return [fingerprints.of_module(each) for each in (run.module, *helpers) if each]
 

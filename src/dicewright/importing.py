@@ -129,8 +129,8 @@ class Importer:
     def _import(
         self,
         name: str,
-        globals: Mapping[str, Any] | None = None,  # noqa: A002 (as Python names them)
-        locals: object = None,  # noqa: A002
+        globals: Mapping[str, Any] | None = None,
+        locals: object = None,
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> ModuleType:

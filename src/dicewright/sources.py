@@ -119,7 +119,7 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
         return
     if (name := _data_file(arguments[0])) is None or (frame := _rules_calling()) is None:
         return
-    getattr(_listening, "names", set()).add(name)
+    getattr(_listening, "names", set[str]()).add(name)
     if (sources := frame.f_builtins.get(BUILTIN_NAME)) is None:
         return
     if (path := sources.place(name)) not in sources.files:
@@ -139,7 +139,7 @@ def _redirected(file: Any, mode: str = "r", *arguments: Any, **keywords: Any) ->
     if set(mode) <= set("rbt") and (name := _data_file(file)) and (frame := _rules_calling()):
         sources = frame.f_builtins.get(BUILTIN_NAME)
         if sources and sources.is_kept and (content := sources.read(name)) is not None:
-            getattr(_listening, "names", set()).add(name)
+            getattr(_listening, "names", set[str]()).add(name)
             copy = io.BytesIO(content)
             copy.name = name
             return copy if "b" in mode else as_text(*arguments, **keywords)

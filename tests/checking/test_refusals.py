@@ -21,7 +21,10 @@ class Needs(Game):
 """
 # The first seat needs a 1, and the second anything but a 6: 6/31, if each game starts afresh.
 KEPT_OUTSIDE = {
-    "list": ("DECK = [1, 5]\ndef top():\n    DECK.append(DECK.pop(0))\n    return DECK[-1]", "top()"),
+    "list": (
+        "DECK = [1, 5]\ndef top():\n    DECK.append(DECK.pop(0))\n    return DECK[-1]",
+        "top()",
+    ),
     "deque": ("D = collections.deque([5, 1])", "(D.rotate() or D[0])"),
     "global": ("N = 5\ndef flip():\n    global N\n    N = 6 - N\n    return N", "flip()"),
     "default": ("def flip(n=[5]):\n    n[0] = 6 - n[0]\n    return n[0]", "flip()"),
@@ -39,8 +42,14 @@ KEPT_OUTSIDE = {
 }
 USED_UP = {
     "cycle": ("NEED = itertools.cycle([1, 5])", "next(NEED)"),
-    "generator": ("def needs():\n    while True:\n        yield from (1, 5)\nN = needs()", "next(N)"),
-    "cached": ("@functools.cache\ndef deck():\n    return [5, 1]", "(deck().reverse() or deck()[0])"),
+    "generator": (
+        "def needs():\n    while True:\n        yield from (1, 5)\nN = needs()",
+        "next(N)",
+    ),
+    "cached": (
+        "@functools.cache\ndef deck():\n    return [5, 1]",
+        "(deck().reverse() or deck()[0])",
+    ),
 }
 
 
@@ -103,9 +112,20 @@ LEAKS = [
 
 
 @pytest.mark.parametrize(("secret", "hide", "message"), LEAKS)
-def test_a_secret_that_is_none_gets_no_figures_and_no_table(game_file, secret, hide, message, tmp_path):
+def test_a_secret_that_is_none_gets_no_figures_and_no_table(
+    game_file, secret, hide, message, tmp_path
+):
     file = game_file(GUESS.format(secret=secret, hide=hide))
-    for command in ("check", "simulate", "analyze", "solve", "tournament", "sweep", "play", "serve"):
+    for command in (
+        "check",
+        "simulate",
+        "analyze",
+        "solve",
+        "tournament",
+        "sweep",
+        "play",
+        "serve",
+    ):
         more = {"sweep": ["players=2"], "serve": ["--port", 0, "--data", tmp_path]}
         result = run(command, file, *more.get(command, ()))
         assert result.exit_code != 0, command

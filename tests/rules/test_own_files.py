@@ -111,7 +111,9 @@ def test_a_helper_that_the_notebook_has_imported_too(tmp_path, monkeypatch):
         del sys.modules["helper"]
 
 
-@pytest.mark.parametrize(("top", "sides"), [("N = int(os.environ['N'])", "N"), ("", "int(os.getenv('N'))")])
+@pytest.mark.parametrize(
+    ("top", "sides"), [("N = int(os.environ['N'])", "N"), ("", "int(os.getenv('N'))")]
+)
 def test_the_environment_is_read_afresh(tmp_path, monkeypatch, top, sides):
     write_files(tmp_path, {"game.py": GAME.format(top=top, inner="", sides=sides)})
     seen = set()
@@ -122,7 +124,9 @@ def test_the_environment_is_read_afresh(tmp_path, monkeypatch, top, sides):
     assert len(seen) == 2
 
 
-def test_a_comment_in_a_helper_and_the_name_that_a_file_goes_by_change_nothing(tmp_path, monkeypatch):
+def test_a_comment_in_a_helper_and_the_name_that_a_file_goes_by_change_nothing(
+    tmp_path, monkeypatch
+):
     before = rules(saved(tmp_path, "data in a function", 2))
     (tmp_path / "n.txt").write_bytes(b"2")
     monkeypatch.chdir(tmp_path)

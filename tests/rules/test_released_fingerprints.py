@@ -36,5 +36,7 @@ def test_a_released_log_and_bot_of_a_game_in_several_files(tmp_path, monkeypatch
     words = "--resume", "running.jsonl", "--game", "gamble.py", "--no-chances", "--pace", 0
     assert "wins" in said(run("play", *words, typed="6\n" * 50))
     assert verify("running.jsonl", game="gamble.py").complete
-    result = simulate("gamble.py", strategy=["gamble.bot", "random"], games=300, interpret=True, seed=1)
+    result = simulate(
+        "gamble.py", strategy=["gamble.bot", "random"], games=300, interpret=True, seed=1
+    )
     assert result.win[0].low > 0.6

@@ -30,7 +30,8 @@ def resumed(log, *words, turns=0):
 
 
 def edit(name, old, new):
-    assert old in (text := Path(name).read_text())
+    text = Path(name).read_text()
+    assert old in text
     Path(name).write_text(text.replace(old, new))
 
 
@@ -54,7 +55,10 @@ def test_no_edit_changes_the_past_or_the_log(begun, change):
     assert begun.read_bytes() == before
     assert resumed(begun, turns=2).exit_code == 0
     rolls = [line["rolled"][0] for line in lines_of(begun) if line["type"] == "roll"]
-    assert (len(rolls), f"Bob's score is {sum(rolls[1::2])}." in said(run("replay", begun))) == (6, True)
+    assert (len(rolls), f"Bob's score is {sum(rolls[1::2])}." in said(run("replay", begun))) == (
+        6,
+        True,
+    )
 
 
 def test_a_game_whose_rules_fail_moves_to_mended_ones(begun):

@@ -8,9 +8,9 @@ from dicewright.catalog import GameLike, StrategyLike
 from dicewright.checking import showing
 from dicewright.checking.findings import CHECKS, Finding
 from dicewright.checking.trial import Trial
+from dicewright.engine.leaks import leaks
 from dicewright.engine.outside import Surroundings
 from dicewright.engine.outside_state import OutsideState
-from dicewright.engine.leaks import leaks
 from dicewright.progress import Progress
 from dicewright.results import Result
 from dicewright.simulation.plan import Count, Plan, Settings

@@ -58,7 +58,9 @@ def rules_of(log: Log, named: str | None) -> Game:
     return game
 
 
-def replay(path: Path, seat: str | None, named: str | None, step: bool, pace: float, is_mended: bool) -> None:
+def replay(
+    path: Path, seat: str | None, named: str | None, step: bool, pace: float, is_mended: bool
+) -> None:
     """`replay`."""
     screen = Screen(pace)
     with screen.guarding():

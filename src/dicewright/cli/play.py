@@ -119,7 +119,11 @@ def _mended(log: Log, named: str | None) -> Game:
     before = kept.game(len(log.mendings))
     if named is None and before and (origin := game_files.sources_of(type(before))):
         named = origin.place(origin.name)
-    cls = headers.class_named(named, log.header.game) if named else type(headers.require_game(log, None))
+    cls = (
+        headers.class_named(named, log.header.game)
+        if named
+        else type(headers.require_game(log, None))
+    )
     return mending.mend(log, before, cls, kept)
 
 

@@ -1,7 +1,6 @@
 """People at one terminal, playing a game."""
 
 import threading
-import warnings
 from contextlib import suppress
 
 from rich.text import Text

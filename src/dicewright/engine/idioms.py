@@ -77,6 +77,8 @@ def _looked_up(function: Routine) -> set[ast.AST]:
             case ast.AugAssign(ast.Subscript()) | ast.Delete():
                 return set()
     # One that reads an entry to replace it is a counter.
-    stores = (n for n in nodes if isinstance(n, ast.Assign) and found & {*descendants(n.targets[0])})
+    stores = (
+        n for n in nodes if isinstance(n, ast.Assign) and found & {*descendants(n.targets[0])}
+    )
     is_counter = any(found & {*descendants(node.value)} for node in stores)
     return found if is_returned and not is_counter else set()

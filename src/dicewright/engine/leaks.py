@@ -131,7 +131,9 @@ class _Finder(Probe):
             shuffled = self._again(
                 start, outcome, lambda each: each != source and each.seen_by is not None, True
             )
-            changed = (leaf for leaf in differing if shuffled.secrets[leaf] != outcome.secrets[leaf])
+            changed = (
+                leaf for leaf in differing if shuffled.secrets[leaf] != outcome.secrets[leaf]
+            )
             self._mixed.update((source, leaf[0]) for leaf in changed)
         self._open.update({(source, leaf[0]) for leaf in differing})
 

@@ -1,4 +1,4 @@
-"""Find what was meant to be a hook, or to override something, and so would silently never be used."""
+"""Find what was meant to be a hook, or to override something, but would never be used."""
 
 import difflib
 import inspect
@@ -49,7 +49,7 @@ def _suspects(owner: type) -> Iterator[tuple[str, Fault]]:
             repair = f"Did you mean {meant}? If not, start its name with an underscore."
             yield name, Fault(f"{said} {repair}", place)
     for name, member in _beside(owner).items():
-        if name in HOOKS and name not in names and _line_of(member):
+        if name in HOOKS and name not in names and inspect.isfunction(member):
             if member.__code__.co_varnames[:1] == ("self",) and member not in _methods(owner):
                 message = f"{name} is outside the class, so it is never called. Indent it."
                 yield name, Fault(message, _line_of(member))

@@ -54,9 +54,9 @@ class Probe(Driver, Onlooker):
 
     @contextlib.contextmanager
     def _watched(self, outside: OutsideState) -> Iterator[None]:
-        with contextlib.redirect_stdout(io.StringIO()), outside.resetting(self.game):
-            with watchdog.watching(self.game):
-                yield
+        quietly = contextlib.redirect_stdout(io.StringIO())
+        with quietly, outside.resetting(self.game), watchdog.watching(self.game):
+            yield
 
     def try_turn(self) -> None:
         """Play the next turn, or the setup. A subclass may first try it in other ways."""

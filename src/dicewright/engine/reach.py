@@ -1,6 +1,6 @@
 """Find every function and object that a game's methods and bots can get at.
 
-It reads bytecode, because that is there even without source, and covers lines that play seldom meets.
+It reads bytecode, which is there even without source, and has the lines that play seldom meets.
 """
 
 import dis
@@ -33,7 +33,7 @@ class Use(NamedTuple):
 
 
 class Thing(NamedTuple):
-    """An object, the name by which the rules get at it or at what holds it, and a line that does."""
+    """An object, the rules' name for it or for what holds it, and a line that does."""
 
     held: Any
     name: str
@@ -87,7 +87,9 @@ class Reach:
             loose = cls._dw_schema.loose if "_dw_schema" in vars(cls) else ()  # type: ignore[attr-defined]
             for name, member in attributes(cls).items():
                 # Each game gets its own copy of such a first value.
-                if name not in self._skipped and not (name in loose and hasattr(member, "__next__")):
+                if name not in self._skipped and not (
+                    name in loose and hasattr(member, "__next__")
+                ):
                     self._waiting.append(Thing(member, f"{cls.__name__}.{name}", None))
             special = (each for each in vars(cls).values() if inspect.isfunction(each))
             self._waiting += (Thing(each, each.__name__, None) for each in special)

@@ -12,13 +12,13 @@ from dicewright.bot_files import Schooling, TrainedBot
 from dicewright.engine import vectors, watchdog
 from dicewright.engine.advising import Advice
 from dicewright.engine.buffers import Ints
+from dicewright.engine.leaks import leaks
 from dicewright.engine.lowering.problems import Problem, UnsupportedError
 from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.native.machine import Machine
 from dicewright.engine.network import Brain
 from dicewright.engine.outside import Surroundings, refuse
 from dicewright.engine.outside_state import OutsideState
-from dicewright.engine.leaks import leaks
 from dicewright.engine.policy import Policy
 from dicewright.errors import RuleError
 from dicewright.identity import Identity

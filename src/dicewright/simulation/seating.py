@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from dicewright.engine.advising import Advice
+from dicewright.engine.leaks import leaks
 from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.outside import Surroundings, refuse
-from dicewright.engine.leaks import leaks
 from dicewright.engine.policy import Policy
 from dicewright.errors import UnsolvableError
 from dicewright.learning.school import School

@@ -5,7 +5,18 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from dicewright.errors import InputError
-from dicewright.table.lines import End, Entropy, Handover, Header, Line, Mending, Options, Player, Roll, hash_after
+from dicewright.table.lines import (
+    End,
+    Entropy,
+    Handover,
+    Header,
+    Line,
+    Mending,
+    Options,
+    Player,
+    Roll,
+    hash_after,
+)
 
 T = TypeVar("T")
 

@@ -1,4 +1,4 @@
-"""Move a live game to mended rules. They may change what happens next, but not what has happened."""
+"""Move a live game to mended rules. They may change its future, but not its past."""
 
 import contextlib
 from typing import NamedTuple

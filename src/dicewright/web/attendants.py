@@ -1,4 +1,4 @@
-"""What a table does by itself: start when entropy is overdue, end after a crash, and move for its bots."""
+"""What a table does by itself: start when entropy is overdue, end after a crash, and play bots."""
 
 import asyncio
 import time

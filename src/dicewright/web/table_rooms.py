@@ -139,7 +139,10 @@ class TableRoom(Room[TableRecord]):
 
     def _mend(self) -> None:
         log = log_files.parse(self.house.store.log(self.name), self.name)
-        cls, kept = type(self.house.menu.latest(self.record.game)), self.house.kept_rules(self.record)
+        cls, kept = (
+            type(self.house.menu.latest(self.record.game)),
+            self.house.kept_rules(self.record),
+        )
         try:
             game = mending.mend(log, self.game, cls, kept)
         except UnfitError as error:
@@ -284,7 +287,9 @@ class TableRoom(Room[TableRecord]):
             raise InputError("Only the players can ask for a rematch.")
         if self.record.rematch is None:
             again, game = lobbies.again(self.record, self.name), self.game
-            with suppress(DicewrightError):  # a file that refuses these options leaves the old rules
+            with suppress(
+                DicewrightError
+            ):  # a file that refuses these options leaves the old rules
                 game = lobbies.game_of(self.house.menu.game(again.game), again)
             name = self.house.add(again, game)
             with self.editing() as record:
