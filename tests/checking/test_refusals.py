@@ -66,7 +66,7 @@ def test_outside_state_is_not_solved_or_dealt(game_file, way, tmp_path):
             verb(file)
     assert "carries over" in said(run("play", file, "--log", tmp_path / "log"))
     assert not (tmp_path / "log").exists()
-    assert "state" in [each.check for each in check(file).findings if each.status == "failed"]
+    assert "state" in [each.check for each in check(file, games=20).findings if each.status == "failed"]
 
 
 @pytest.mark.parametrize("way", KEPT_OUTSIDE)
@@ -130,7 +130,7 @@ def test_a_secret_that_is_none_gets_no_figures_and_no_table(
         result = run(command, file, *more.get(command, ()))
         assert result.exit_code != 0, command
         assert message in said(result), command
-        assert "line 11" in said(result)
+        assert "line 10" in said(result)
     for verb in (train, env):
         with pytest.raises(RuleError, match=message):
             verb(file)

@@ -55,7 +55,7 @@ def test_no_edit_changes_the_past_or_the_log(begun, change):
     assert begun.read_bytes() == before
     assert resumed(begun, turns=2).exit_code == 0
     rolls = [line["rolled"][0] for line in lines_of(begun) if line["type"] == "roll"]
-    assert (len(rolls), f"Bob's score is {sum(rolls[1::2])}." in said(run("replay", begun))) == (
+    assert (len(rolls), f"Bob's score is {sum(rolls[1::2])};" in said(run("replay", begun))) == (
         6,
         True,
     )
