@@ -66,7 +66,9 @@ def test_outside_state_is_not_solved_or_dealt(game_file, way, tmp_path):
             verb(file)
     assert "carries over" in said(run("play", file, "--log", tmp_path / "log"))
     assert not (tmp_path / "log").exists()
-    assert "state" in [each.check for each in check(file, games=20).findings if each.status == "failed"]
+    assert "state" in [
+        each.check for each in check(file, games=20).findings if each.status == "failed"
+    ]
 
 
 @pytest.mark.parametrize("way", KEPT_OUTSIDE)

@@ -196,6 +196,30 @@ def test_rules_that_play_otherwise_on_a_worker_are_refused(cluster):
         simulate("pig", strategy=fickle, interpret=True, cluster=cluster.client)
 
 
+@pytest.mark.parametrize(
+    ("winner", "message"),
+    [
+        ("import late; self.win(late.WINNER)", "imports late as it runs"),
+        (
+            "self.win(len(Path('late.py').read_text()) % 2)",
+            "Read data files at the top|but not here",
+        ),
+    ],
+)
+def test_a_file_that_a_worker_would_read_for_itself_is_refused(
+    cluster, tmp_path, monkeypatch, winner, message
+):
+    monkeypatch.chdir(tmp_path)
+    Path("late.py").write_text("WINNER = 1\n")
+    Path("game.py").write_text(
+        "from pathlib import Path\nfrom dicewright import Game\nclass Late(Game):\n players = 2\n"
+        f" def turn(self):\n  {winner}\n"
+    )
+    assert simulate("game.py", games=9, interpret=True).win[1].value == 1
+    with pytest.raises(ClusterError, match=message):
+        simulate("game.py", games=9, interpret=True, cluster=cluster.client)
+
+
 def test_an_edit_reaches_the_workers(cluster, tmp_path):
     file = tmp_path / "fixed.py"
     for winner in (0, 1):

@@ -81,6 +81,19 @@ def test_a_game_whose_rules_fail_moves_to_mended_ones(begun):
     ]
 
 
+def test_the_frozen_sample_of_kept_rules_and_of_a_mended_log(tmp_path, monkeypatch):
+    """Its game's own files are nowhere on this computer."""
+    shutil.copytree(Path(__file__).parent / "samples" / "mended-v2", tmp_path, dirs_exist_ok=True)
+    monkeypatch.setenv("DICEWRIGHT_DATA", str(tmp_path))
+    log = tmp_path / "race.jsonl"
+    assert [line["version"] for line in lines_of(log) if "version" in line] == [1, 2]
+    assert "wins" in said(resumed(log, turns=99))
+    rolls = [line["rolled"][0] for line in lines_of(log) if line["type"] == "roll"]
+    shown = said(run("replay", log))
+    assert "moved to mended rules" in shown
+    assert f"Bob's score is {sum(rolls[1::2])};" in shown
+
+
 def test_without_a_copy_only_the_same_rules_will_do(begun):
     shutil.rmtree(begun.parent / "data" / "rules")
     before = begun.read_bytes()

@@ -5,6 +5,7 @@ the game's commitment, and by how often it has moved to mended rules. docs/logs.
 """
 
 import hashlib
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -61,7 +62,10 @@ class KeptRules:
         except pydantic.ValidationError:
             raise InputError(f"{path} is damaged. Restore it, or delete it.") from None
         files.require_version(str(path), listing.version, VERSION)
-        contents = {name: self._content(each, path) for name, each in listing.files.items()}
+        contents = {
+            os.path.normpath(name): self._content(digest, path)  # it may be from another system
+            for name, digest in listing.files.items()
+        }
         kept = Sources(listing.name, listing.folder, contents, listing.modules, is_kept=True)
         cls = game_files.games_kept(kept)[listing.game]
         kept.on_growth = lambda grown: self._write(listing, grown, edition)
