@@ -1,6 +1,7 @@
 """The fingerprint of rules together with all that they depend on: helpers, data and environment."""
 
 import hashlib
+import itertools
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -16,9 +17,8 @@ from dicewright.engine.reach import Reach
 from dicewright.fingerprints import Reader, codes_in, hashed
 from dicewright.rules.game import Game
 
-# Names by which Python and its libraries read files, and modes in which they write them.
+# Names by which Python and its libraries read files.
 _READS = re.compile(r"(\w+_)?(open|read\w*|load\w*|connect|parse|fromfile|genfromtxt|get_data)")
-_WRITES = re.compile(r"[wax][bt+]*|write_text|write_bytes")
 _LOOKS_UP = frozenset({"getattr", "vars", "__dict__", "attrgetter"})
 
 
@@ -102,7 +102,13 @@ class _DeepReader(Reader):
         if self._words & {"environ", "getenv"}:
             yield from ((n, os.environ[n]) for n in sorted(self._strings & os.environ.keys()))
         if any(map(_READS.fullmatch, self._words)):
-            yield from sorted({*map(self._digest, {*self._files_named(), *self._files_read(game)})})
+            with sources.listening("written") as written:
+                read = self._files_read(game)
+            results = {*map(os.path.realpath, written)}
+            named = self._files_named()
+            alike = (name for each in read for name in self._files_like(each))
+            unread = (name for name in (*named, *alike) if os.path.realpath(name) not in results)
+            yield from sorted({*map(self._digest, {*read, *unread})})
 
     def _parts_of_modules(self) -> Iterator[tuple[str, object]]:
         """A module may be passed about, so any name in the rules could be one of its own."""
@@ -117,11 +123,24 @@ class _DeepReader(Reader):
 
     def _files_named(self) -> Iterator[str]:
         """Those that some string spells out, for lines that play seldom meets."""
-        if not any(map(_WRITES.fullmatch, self._strings | self._words - set("wax"))):
-            for text in self._strings:
+        for text in self._strings:
+            if "." in text and not text.endswith(".py"):
                 places = (os.path.join(folder, text) for folder in (*self._folders, ""))
-                name = next((each for each in places if self._is_file(each)), None)
-                yield from [name] if name and "." in text and not text.endswith(".py") else []
+                yield from itertools.islice(filter(self._is_file, places), 1)
+
+    def _files_like(self, name: str) -> Iterator[str]:
+        """Rules that have worked out the name levels/1.json may come to levels/9.json."""
+        folder, own = os.path.split(name)
+        if any(text.endswith(own) for text in self._strings):
+            return
+        is_apart = os.path.realpath(folder) not in map(os.path.realpath, ["", *self._folders])
+        pattern = r"[^.].*" + re.escape(PurePath(own).suffix)
+        if not is_apart:  # where outputs lie too
+            pattern = r"\d+".join(map(re.escape, re.split(r"\d+", own)))
+        known = self._sources()
+        for each in (known.listing(folder) if known else os.listdir(folder or ".")) or ():
+            if re.fullmatch(pattern, each) and self._is_file(path := os.path.join(folder, each)):
+                yield path
 
     def _files_read(self, game: Game | None) -> set[str]:
         if game is None:

@@ -20,6 +20,7 @@ from dicewright.engine.lowering.problems import UnsupportedError
 from dicewright.engine.lowering.source import Source
 from dicewright.rules.die import Die
 from dicewright.rules.game import Game
+from dicewright.rules.schema import Schema
 
 BUILT_IN = "dicewright.games."
 _NOT_RULES = ("annotation", "returns", "type_comment", "type_params", "kind", "ctx")
@@ -43,15 +44,25 @@ def of_module(module: ModuleType) -> object:
     names = {name: value for name, value in vars(module).items() if not name.startswith("__")}
     games = [each for each in names.values() if isinstance(each, type) and issubclass(each, Game)]
     schemas = [each._dw_schema for each in games if each is not Game]
-    declared = [
-        (each.options, each.presets, each.table_hooks, [f.declared for f in each.fields.values()])
-        for each in schemas
-    ]
+    declared = [(s.options, s.presets, s.table_hooks, _declared(s)) for s in schemas]
+    return _of_values([names, declared]) or object()
+
+
+def of_class(cls: type[Game]) -> str | None:
+    """That of a game's rules, whatever its options. None if they cannot be looked into."""
+    return _of_values([cls, cls._dw_schema.options, _declared(cls._dw_schema)])
+
+
+def _declared(schema: Schema) -> list[object]:
+    return [each.declared for each in schema.fields.values()]
+
+
+def _of_values(values: object) -> str | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return hashed(Reader().picture([names, declared]))
+            return hashed(Reader().picture(values))
     except Exception:  # a library's object that cannot be looked into
-        return object()
+        return None
 
 
 def version_of(cls: type) -> str | None:

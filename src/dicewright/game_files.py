@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import linecache
 import os
+import re
 import sys
 import weakref
 from collections.abc import Iterator, Mapping
@@ -14,10 +15,14 @@ from pathlib import Path
 from types import ModuleType
 
 from dicewright import fingerprints, frames, spelling
+from dicewright.engine.outside import Surroundings
 from dicewright.errors import InputError, Location, describe
 from dicewright.importing import Importer
 from dicewright.rules.game import Game
 from dicewright.sources import Sources
+
+_CHANCE = re.compile(r"\b(import|from)\b.*\b(random|secrets|uuid|time)\b|\.(u?random|sample)\b")
+_RERUNS = 3
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,8 @@ def games_in(name: str) -> dict[str, type[Game]]:
     _require_file(path)
     key, already = (str(path), os.getcwd()), _already.get(set())
     if key not in already:
-        fresh = _sharing_helpers(_run(Sources(*key)))
+        _require_repeatable(fresh := _run(Sources(*key)))
+        fresh = _sharing_helpers(fresh)
         if key not in _latest or not _is_same(_latest[key], fresh):
             _latest[key] = fresh
         sys.modules[_latest[key].module.__name__] = _latest[key].module
@@ -112,6 +118,28 @@ def _run(sources: Sources, given: Mapping[str, ModuleType] | None = None) -> _Ru
     except (Exception, SystemExit) as error:
         raise _broken(name, error) from error
     return _Run(module, importer)
+
+
+def _require_repeatable(run: _Run) -> None:
+    """A board that is shuffled as the file loads makes other rules each time, whatever the seed."""
+    if not any(map(_CHANCE.search, run.importer.texts.values())):
+        return
+
+    def rules(each: _Run) -> dict[str, object]:
+        games = _games(each, name)
+        # Those that use chance as they play are refused later, with the line.
+        sound = (n for n in games if not any(Surroundings(games[n]).chance()))
+        return {n: fingerprints.of_class(games[n]) for n in sound}
+
+    name, folder = run.importer.sources.name, run.importer.sources.folder
+    first = rules(run)
+    if any(rules(_run(Sources(name, folder))) != first for _ in range(_RERUNS)):
+        raise InputError(
+            f"{name} makes other rules each time that it loads, as by shuffling a board at the top "
+            "of the file. For a new board in each game, draw it with self.roll in setup. For one "
+            "board, write it out, or shuffle it with random.Random(1)."
+        )
+    sys.modules[run.module.__name__] = run.module
 
 
 def _sharing_helpers(run: _Run) -> _Run:

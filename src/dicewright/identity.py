@@ -26,7 +26,7 @@ class Identity:
     @classmethod
     def of(cls, game: Game) -> "Identity":
         """The game as it is now."""
-        options = {name: spelling.plain(value) for name, value in game._dw_options.items()}
+        options = spelling.plain_options(game._dw_options)
         return cls(game._dw_schema.name, options, version_of(type(game)) or fingerprint(game))
 
     def objection(self, game: Game) -> str | None:

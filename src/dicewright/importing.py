@@ -5,9 +5,11 @@ share one `rules.py`, and an edit would be missed. A game's files therefore run 
 of their own, which loads the designer's modules privately and leaves libraries to Python.
 """
 
+import ast
 import builtins
 import dis
 import importlib
+import importlib.resources
 import importlib.util
 import io
 import linecache
@@ -15,18 +17,20 @@ import os
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from dicewright import files, frames, sources
+from dicewright import files, frames, set_order, sources
 from dicewright.sources import Sources
 
 LARGEST_FILE = 10_000_000
 _BUILTIN_NAME = "__dicewright_importer__"
-_ONE_AT_A_TIME = threading.RLock()
+# One thread at a time swaps the import path. It has several swaps if one game loads another.
+_swaps: list[tuple[int, ExitStack]] = []
+_swaps_changed = threading.Condition()
 _LONGEST_WAIT = 5.0  # seconds, since a file that hangs as it loads must not hold up the others
 
 
@@ -40,13 +44,14 @@ class Importer:
         self._path = [self.home, *sys.path]
         self._libraries: set[str] = set()
         self._displaced: dict[str, ModuleType | None] | None = None
-        self._importlib = self._own_importlib()
+        self._stand_ins = self._own_importlib()
         if origin.is_kept:
             sources.redirect_reads()
         sources.watch_reads()
         self._builtins = vars(builtins) | {
             "__import__": self._import,
             sources.BUILTIN_NAME: origin,
+            set_order.BUILTIN_NAME: set_order.in_order,
             _BUILTIN_NAME: self,
         }
 
@@ -65,8 +70,9 @@ class Importer:
         # Kept rules may be run from any working folder.
         own_file = self.sources.place(file) if self.sources.is_kept else file
         vars(module).update(__file__=own_file, __builtins__=self._builtins)
+        tree = set_order.ordered(ast.parse(text, file))
         with self._in_place():
-            exec(compile(text, file, "exec", dont_inherit=True), vars(module))
+            exec(compile(tree, file, "exec", dont_inherit=True), vars(module))
 
     def module(self, name: str) -> ModuleType:
         """What the game means by an absolute name."""
@@ -75,13 +81,13 @@ class Importer:
         parent, _, child = name.rpartition(".")
         package = self.module(parent) if parent else None
         if name in self._libraries or (parent and parent not in self.modules):
-            return self._importlib if name == "importlib" else importlib.import_module(name)
+            return self._stand_ins.get(name) or importlib.import_module(name)
         with self._in_place():
             if name not in self.modules:  # which its package, or another thread, may have done
                 if package is None and not self.is_own(name):
                     found = importlib.import_module(name)
                     self._libraries.add(name)
-                    return self._importlib if found is importlib else found
+                    return self._stand_ins.get(name, found)
                 self._load(name, package)
                 if package is not None:
                     setattr(package, child, self.modules[name])
@@ -152,17 +158,27 @@ class Importer:
                         raise
         return module
 
-    def _own_importlib(self) -> ModuleType:
-        """A stand-in whose `import_module` agrees with the game's `import`."""
+    def _own_importlib(self) -> dict[str, ModuleType]:
+        """Stand-ins for the modules that take a helper's name, which agree with `import`."""
 
         def import_module(name: str, package: str | None = None) -> ModuleType:
             return self.module(importlib.util.resolve_name(name, package))
 
-        made = ModuleType("importlib")
-        vars(made).update(
-            import_module=import_module, __getattr__=lambda name: getattr(importlib, name)
-        )
-        return made
+        def files(package: str | ModuleType) -> object:
+            module = self.module(package) if isinstance(package, str) else package
+            if module.__name__ not in self.modules:
+                return importlib.resources.files(module)
+            folders = getattr(module, "__path__", None) or [os.path.dirname(str(module.__file__))]
+            return Path(folders[0])
+
+        def stand_in(real: ModuleType, **own: object) -> ModuleType:
+            made = ModuleType(real.__name__)
+            vars(made).update(own, __getattr__=lambda name: getattr(real, name))
+            return made
+
+        resources = stand_in(importlib.resources, files=files)
+        top = stand_in(importlib, import_module=import_module, resources=resources)
+        return {each.__name__: each for each in (top, resources)}
 
     def _show(self, name: str) -> None:
         assert self._displaced is not None
@@ -172,16 +188,22 @@ class Importer:
     @contextmanager
     def _in_place(self) -> Iterator[None]:
         """Meanwhile `sys.path` and `sys.modules` are the game's, for whatever looks there."""
-        is_locked = _ONE_AT_A_TIME.acquire(timeout=_LONGEST_WAIT)
-        try:
+        me, swap = threading.get_ident(), ExitStack()
+        with _swaps_changed:
+            if not _swaps_changed.wait_for(lambda: not _swaps or _swaps[0][0] == me, _LONGEST_WAIT):
+                while _swaps:  # it takes its turn again at its next import
+                    _swaps.pop()[1].close()
             if self._displaced is None:
-                with self._swapped():
-                    yield
-            else:
-                yield
+                swap.enter_context(self._swapped())
+                _swaps.append((me, swap))
+        try:
+            yield
         finally:
-            if is_locked:
-                _ONE_AT_A_TIME.release()
+            with _swaps_changed:
+                if (me, swap) in _swaps:
+                    _swaps.remove((me, swap))
+                    swap.close()
+                    _swaps_changed.notify_all()
 
     @contextmanager
     def _swapped(self) -> Iterator[None]:

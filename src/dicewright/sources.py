@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import Any, Literal
 
 from dicewright import frames
 from dicewright.errors import RuleError
@@ -24,7 +24,8 @@ LARGEST_DATA = 50_000_000
 # Where a game's functions find their Sources: in the built-in names that they were loaded with.
 BUILTIN_NAME = "__dicewright_sources__"
 
-_open = io.open
+_open, _scandir, _listdir = io.open, os.scandir, os.listdir
+_REDIRECTS = ("_redirected", "_kept_scandir", "_kept_listdir")
 _WRITING = os.O_WRONLY | os.O_RDWR
 _listening = threading.local()
 _in_use: "weakref.WeakSet[Sources]" = weakref.WeakSet()
@@ -35,13 +36,15 @@ class Sources:
     """`name` is the game's file as it was given, and `folder` the working folder at that time.
 
     `files` are by absolute path. `modules` has each helper's file, if it has one, and a package's
-    folders. Once `is_kept`, the rules read these bytes, whatever has become of the files.
+    folders. `listings` has the names in each folder that the rules have listed, and which of them
+    are folders. Once `is_kept`, the rules read these bytes, whatever has become of the files.
     """
 
     name: str
     folder: str
     files: dict[str, bytes] = field(default_factory=dict)
     modules: dict[str, tuple[str | None, list[str] | None]] = field(default_factory=dict)
+    listings: dict[str, dict[str, bool]] = field(default_factory=dict)
     is_kept: bool = False
     on_growth: Callable[["Sources"], None] | None = None
 
@@ -68,9 +71,19 @@ class Sources:
             if self.on_growth is not None:
                 self.on_growth(self)
 
+    def listing(self, name: str) -> dict[str, bool] | None:
+        """What the rules first found in a folder. None if there is no such folder."""
+        if (path := self.place(name)) not in self.listings and (found := _listing(path)):
+            self.listings = self.listings | {path: found}
+            if self.on_growth is not None:
+                self.on_growth(self)
+        return self.listings.get(path)
+
     def is_current(self) -> bool:
-        """Whether every file is still as it was read."""
-        return all(on_disk(path) == content for path, content in self.files.items())
+        """Whether every file and folder is still as it was read."""
+        return all(on_disk(path) == content for path, content in self.files.items()) and all(
+            _listing(path) == names for path, names in self.listings.items()
+        )
 
 
 def is_read(path: Path) -> bool:
@@ -88,15 +101,25 @@ def on_disk(path: str) -> bytes | None:
     return None
 
 
+def _listing(path: str) -> dict[str, bool] | None:
+    with suppress(OSError, ValueError), _scandir(path) as entries:
+        return {each.name: each.is_dir() for each in entries}
+    return None
+
+
 @contextmanager
-def listening() -> Iterator[set[str]]:
-    """The set yielded gains the name of each file that rules read in this thread."""
+def listening(kind: Literal["read", "written"] = "read") -> Iterator[set[str]]:
+    """The set yielded gains the name of each file that rules read, or write, in this thread."""
     watch_reads()
-    _listening.names = set()
+    setattr(_listening, kind, names := set[str]())
     try:
-        yield _listening.names
+        yield names
     finally:
-        del _listening.names
+        delattr(_listening, kind)
+
+
+def _hear(kind: str, name: str) -> None:
+    getattr(_listening, kind, set[str]()).add(name)
 
 
 @functools.cache
@@ -109,20 +132,23 @@ def watch_reads() -> None:
 def redirect_reads() -> None:
     """From now on, give kept rules their kept files. Only `play` and `serve` need this."""
     builtins.open = io.open = _redirected
+    os.scandir, os.listdir = _kept_scandir, _kept_listdir
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if event == "open":
-        if arguments[2] & _WRITING:
-            return
-    elif event != "sqlite3.connect":
+    if event not in ("open", "sqlite3.connect", "os.scandir", "os.listdir"):
         return
-    if (name := _data_file(arguments[0])) is None or (frame := _rules_calling()) is None:
+    if (frame := _rules_calling()) is None or (name := _data_file(arguments[0])) is None:
         return
-    getattr(_listening, "names", set[str]()).add(name)
+    if event == "open" and arguments[2] & _WRITING:
+        _hear("written", name)
+        return
+    _hear("read", name)
     if (sources := frame.f_builtins.get(BUILTIN_NAME)) is None:
         return
-    if (path := sources.place(name)) not in sources.files:
+    if event.startswith("os."):
+        sources.listing(name)
+    elif (path := sources.place(name)) not in sources.files:
         sources.read(name)
     elif sources.is_kept and sources.files[path] != on_disk(os.path.abspath(name)):
         raise RuleError(
@@ -136,14 +162,74 @@ def _redirected(file: Any, mode: str = "r", *arguments: Any, **keywords: Any) ->
         text = {n: value for n, value in more.items() if n in ("encoding", "errors", "newline")}
         return io.TextIOWrapper(copy, *encoding[:3], **text)
 
-    if set(mode) <= set("rbt") and (name := _data_file(file)) and (frame := _rules_calling()):
+    if set(mode) <= set("rbt") and (frame := _rules_calling()) and (name := _data_file(file)):
         sources = frame.f_builtins.get(BUILTIN_NAME)
         if sources and sources.is_kept and (content := sources.read(name)) is not None:
-            getattr(_listening, "names", set[str]()).add(name)
+            _hear("read", name)
             copy = io.BytesIO(content)
             copy.name = name
             return copy if "b" in mode else as_text(*arguments, **keywords)
     return _open(file, mode, *arguments, **keywords)
+
+
+@dataclass
+class _KeptEntry:
+    """Stands in for an `os.DirEntry`, which only Python can make."""
+
+    name: str
+    path: str
+    is_folder: bool
+
+    def is_dir(self, *, follow_symlinks: bool = True) -> bool:
+        return self.is_folder
+
+    def is_file(self, *, follow_symlinks: bool = True) -> bool:
+        return not self.is_folder
+
+    def is_symlink(self) -> bool:
+        return False
+
+    is_junction = is_symlink
+
+    def __fspath__(self) -> str:
+        return self.path
+
+
+class _KeptScan:
+    """Stands in for what `os.scandir` returns."""
+
+    def __init__(self, folder: str, names: dict[str, bool]) -> None:
+        self._entries = (_KeptEntry(n, os.path.join(folder, n), names[n]) for n in names)
+
+    def __iter__(self) -> "_KeptScan":
+        return self
+
+    __enter__ = __iter__
+
+    def __next__(self) -> _KeptEntry:
+        return next(self._entries)
+
+    def close(self, *_: object) -> None:
+        self._entries.close()
+
+    __exit__ = close
+
+
+def _kept_scandir(path: Any = ".") -> Any:
+    names = _kept_listing(path)
+    return _scandir(path) if names is None else _KeptScan(os.fspath(path), names)
+
+
+def _kept_listdir(path: Any = ".") -> list[Any]:
+    names = _kept_listing(path)
+    return _listdir(path) if names is None else list(names)
+
+
+def _kept_listing(path: Any) -> dict[str, bool] | None:
+    if not isinstance(path, bytes) and (frame := _rules_calling()) and (name := _data_file(path)):
+        sources: Sources | None = frame.f_builtins.get(BUILTIN_NAME)
+        return sources.listing(name) if sources and sources.is_kept else None
+    return None
 
 
 def _data_file(given: object) -> str | None:
@@ -158,10 +244,10 @@ def _rules_calling() -> FrameType | None:
     frame: FrameType | None = sys._getframe(2)
     while frame is not None:
         file = frame.f_code.co_filename
+        if frames.is_engine(file) and frame.f_code.co_name not in _REDIRECTS:
+            return None
         if frames.is_own(file):
             return frame
-        if frame.f_code is not _redirected.__code__ and frames.is_engine(file):
-            return None
         if frame.f_code.co_name == "_find_and_load":
             return None
         frame = frame.f_back

@@ -131,6 +131,11 @@ def plain(value: object) -> int | float | str:
     return value if isinstance(value, int | float) else str(value)
 
 
+def plain_options(options: Mapping[str, object]) -> dict[str, int | float | str]:
+    """Likewise, each of them."""
+    return {name: plain(value) for name, value in options.items()}
+
+
 def spell(value: object) -> str:
     """An option's value as a command line takes it."""
     return str(value).lower() if isinstance(value, bool) else str(plain(value))

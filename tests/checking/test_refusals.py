@@ -50,6 +50,19 @@ USED_UP = {
         "@functools.cache\ndef deck():\n    return [5, 1]",
         "(deck().reverse() or deck()[0])",
     ),
+    "cached dict": (
+        "@functools.lru_cache\ndef box():\n    return {'deck': [5, 1]}",
+        "(box()['deck'].reverse() or box()['deck'][0])",
+    ),
+    "cached cycle": ("@functools.cache\ndef n():\n    return itertools.cycle([1, 5])", "next(n())"),
+    "cached object": (
+        KEPT_OUTSIDE["object"][0] + "\n@functools.cache\ndef coin():\n    return Coin()",
+        "coin().flip()",
+    ),
+    "memo": (
+        "M = {}\ndef deck(n):\n    if n not in M:\n        M[n] = [5, 1]\n    return M[n]",
+        "(deck(2).reverse() or deck(2)[0])",
+    ),
 }
 
 
@@ -87,10 +100,10 @@ def test_outside_state_that_cannot_be_put_back_is_refused(game_file, way):
 
 def test_a_tally_and_a_memo_are_left_alone(game_file):
     top = (
-        "SEEN, MEMO = [], {}\ndef need(n):\n    if n not in MEMO:\n        MEMO[n] = n\n"
+        "SEEN, MEMO = [], {}\ndef need(n):\n    if n not in MEMO:\n        MEMO[n] = [n]\n"
         "    return MEMO[n]\ndef noted(n):\n    SEEN.append(n)\n    return n"
     )
-    game = load_game(game_file(NEEDS.format(top=top, need="noted(need(6))")))
+    game = load_game(game_file(NEEDS.format(top=top, need="noted(need(6)[0])")))
     simulate(game, games=50, seed=1, interpret=True)
     assert len(type(game).turn.__globals__["SEEN"]) >= 50
 
@@ -150,6 +163,45 @@ def test_a_true_secret_is_guessed_once_in_six(game_file, hide):
     assert solve(file, interpret=True).win[0].value == pytest.approx(1 / 6, abs=1e-3)
 
 
+HAND = """
+class Hand(Game):
+    players = 2
+    dice: list[list[int]] = per_seat(array(2, 0), secret=True)
+    total: int = 0
+    def setup(self):
+        {deal}
+        self.total = {total}
+    def turn(self):
+        {peek}
+        self.win(0 if self.choose([1, 2], ask={ask}) == self.dice[1][0] else 1)
+"""
+ONE_LINE = "self.dice[1] = [self.roll(2, seen_by=1) for _ in range(2)]"
+TWO_LINES = "\n        ".join(f"self.dice[1][{at}] = self.roll(2, seen_by=1)" for at in (0, 1))
+
+
+def hand(deal=ONE_LINE, total="0", peek="", ask="'Guess'"):
+    return HAND.format(deal=deal, total=total, peek=peek, ask=ask)
+
+
+@pytest.mark.parametrize(
+    ("rules", "wins"),
+    [
+        (hand(TWO_LINES, "sum(self.dice[1])"), 3 / 4),
+        (hand(ONE_LINE.replace("roll(2", "roll(6"), "sum(self.dice[1])"), 7 / 36),
+        (hand("pass", peek=f"{ONE_LINE}; self.dice[0][0] = self.dice[1][0]"), 1),
+        (hand(ask="f'You hold {self.dice[0]}'"), 1 / 2),
+    ],
+    ids=["total of two lines", "total", "peek", "own secret in a question"],
+)
+def test_rules_may_tell_part_of_a_secret(game_file, rules, wins):
+    assert solve(game_file(rules), interpret=True).win[0].value == pytest.approx(wins, abs=1e-3)
+
+
+def test_a_question_may_not_tell_a_secret(game_file):
+    with pytest.raises(RuleError, match="line 15: This question follows another seat's secret"):
+        simulate(game_file(hand(ask="f'It is not {3 - self.dice[1][0]}'")))
+
+
 def test_a_move_in_a_secret_field_is_hidden_only_from_written_bots(game_file):
     file = game_file("""
         class Pennies(Game):
@@ -194,6 +246,12 @@ class Mine(Base):
         ("    traget = 50", "Did you mean target?"),
         ("    def bot_view(self): return ()", "@bot_view above it"),
         ("    pass\ndef setup(self): pass", "Indent it"),
+        ("    def bonus(self):\n        def setup(self): pass\n        return 0", "Indent it like"),
+        ("    def setup_game(self): pass", "Did you mean setup?"),
+        (
+            "    pass\nclass Mixin:\n    def set_up(self): pass\nclass Mine(Mixin, Base): pass",
+            "Did you mean setup?",
+        ),
     ],
 )
 def test_a_misspelt_hook_is_an_error(game_file, line, hint):
@@ -209,6 +267,7 @@ def test_a_misspelt_hook_is_an_error(game_file, line, hint):
     "lines",
     [
         "    def set_up(self): pass\n    def setup(self): self.set_up()",
+        "    def stand(self): pass\n    def can_pay(self, seat, cost): pass",
         "    def standings(self): pass\n    def standing(self, seat): return 0",
         "    def _set_up(self): pass",
         "    def describe(self): pass",

@@ -154,6 +154,8 @@ def test_arithmetic(text, total):
         " ^12 # d20": "--times 12",
         "^3 (d6 + 1)": "--times 3",
         "^6x4d6k3": "ambiguous.*--times 6",
+        "^6 x 4d6k3": "ambiguous.*--times 6",
+        "4d6dl1 ^x6": "ambiguous.*--times",
         "d6r1^ro2": "all r or all ro",
         "d2^r1r2": "could never stop",
         "d^{6..1}": "rises",

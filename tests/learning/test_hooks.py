@@ -156,7 +156,7 @@ def test_an_aim_of_any_size_replaces_winning(game_from):
     assert solve(game, strategy=train(game, **BRIEF).bot).win[0].value < 0.01
 
 
-def test_a_variant_with_new_moves_is_warned_of_an_old_shortlist(game_file):
+def test_a_variant_with_new_moves_is_refused_an_old_shortlist(game_file):
     file = game_file("""
         from dicewright.games import LiarsDice
 
@@ -165,7 +165,7 @@ def test_a_variant_with_new_moves_is_warned_of_an_old_shortlist(game_file):
                 if self.choose([False, True]):
                     super().turn()
     """)
-    with pytest.warns(UserWarning, match="Override sensible_moves"):
+    with pytest.raises(RuleError, match="Override sensible_moves"):
         simulate(file, strategy="strong:effort=0", games=1, interpret=True)
 
 

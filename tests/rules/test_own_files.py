@@ -2,12 +2,14 @@
 
 import os
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import dicewright
-from dicewright import InputError, compare, load_game, simulate, solve, train
+from dicewright import InputError, compare, importing, load_game, simulate, solve, train
 from dicewright.identity import Identity
 from support import write_files
 from tabletop import run, said
@@ -25,6 +27,7 @@ class Once(Game):
         self.win(0) if self.roll({sides}) == 1 else self.draw()
 """
 HELPER = "SIDES = {}\ndef sides():\n    return SIDES\n"
+RESOURCE = "int((resources.files('lib') / 'n.txt').read_text())"
 # Each way to come by a number: the top of the file, a line of the turn, the number, and its file.
 WAYS = {
     "beside": ("import helper", "", "helper.SIDES", "helper.py"),
@@ -48,6 +51,7 @@ WAYS = {
     ),
     "data": ("SIDES = int((HERE / 'n.txt').read_text())", "", "SIDES", "n.txt"),
     "data in a function": ("", "", "int((HERE / 'n.txt').read_text())", "n.txt"),
+    "resource": ("from importlib import resources", "", RESOURCE, "lib/n.txt"),
     "data by open": (
         "def n():\n    with open(os.path.join(os.path.dirname(__file__), 'n' + '.json')) as f:\n"
         "        return json.load(f)",
@@ -122,6 +126,65 @@ def test_the_environment_is_read_afresh(tmp_path, monkeypatch, top, sides):
         assert chance(tmp_path / "game.py") == value
         seen.add(rules(tmp_path / "game.py"))
     assert len(seen) == 2
+
+
+def test_a_file_that_is_seldom_read_counts_and_one_that_is_written_does_not(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    inner = "Path('a.log').open('a').close()"
+    sides = "int(Path('prize.txt').read_text()) if self.roll(10**6) == 1 else 2"
+    game = GAME.format(top="", inner=inner, sides=sides)
+    write_files(tmp_path, {"game.py": game, "prize.txt": "3", "a.log": ""})
+    before = rules("game.py")
+    Path("a.log").write_text("more")
+    assert rules("game.py") == before
+    Path("prize.txt").write_text("4")
+    assert rules("game.py") != before
+
+
+@pytest.mark.parametrize("name", ["levels/{}.txt", "level{}.txt"])
+def test_a_level_that_random_play_never_reaches_counts(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    sides = f"int(Path({name!r}.format(1 + (self.roll(10**6) == 1))).read_text())"
+    game = GAME.format(top="", inner="", sides=sides)
+    write_files(tmp_path, {"game.py": game, name.format(1): "3", name.format(2): "3"})
+    before = rules("game.py")
+    Path("notes.txt").write_text("no part of the rules")
+    assert rules("game.py") == before
+    Path(name.format(2)).write_text("4")
+    assert rules("game.py") != before
+
+
+def test_a_board_may_be_shuffled_as_the_file_loads_only_with_a_seed(tmp_path):
+    def shuffled_by(shuffler):
+        top = f"import random\nBOARD = list(range(2, 40))\n{shuffler}.shuffle(BOARD)"
+        write_files(tmp_path, {"game.py": GAME.format(top=top, inner="", sides="BOARD[0]")})
+        return chance(tmp_path / "game.py")
+
+    assert shuffled_by("random.Random(1)") == shuffled_by("random.Random(1)")
+    with pytest.raises(InputError, match="other rules each time"):
+        shuffled_by("random")
+
+
+@pytest.mark.parametrize("made", ["list(SET)", "[*SET]", "[each for each in SET]"])
+def test_a_set_of_names_has_one_order_in_every_process(tmp_path, made):
+    top = f"SET = set('hgfedcba')\nNAMES = {made}"
+    write_files(tmp_path, {"game.py": GAME.format(top=top, inner="", sides="len(NAMES)")})
+    assert type(load_game(tmp_path / "game.py")).turn.__globals__["NAMES"] == list("abcdefgh")
+
+
+def test_a_file_that_hangs_as_it_loads_holds_up_no_other(tmp_path, monkeypatch):
+    monkeypatch.setattr(importing, "_LONGEST_WAIT", 0.05)
+    monkeypatch.setattr(sys, "gate", gate := threading.Barrier(2, timeout=30), raising=False)
+    slow, quick = (Path(saved(tmp_path / f"v{sides}", "folder", sides)) for sides in (2, 5))
+    slow.write_text("import sys; sys.gate.wait(); sys.gate.wait()\n" + slow.read_text())
+    path = sys.path[:]
+    with ThreadPoolExecutor(1) as pool:
+        hanging = pool.submit(load_game, slow)
+        gate.wait()
+        assert chance(quick) == 5
+        gate.wait()
+        assert chance(hanging.result()) == 2
+    assert sys.path == path
 
 
 def test_a_comment_in_a_helper_and_the_name_that_a_file_goes_by_change_nothing(

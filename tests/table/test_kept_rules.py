@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from dicewright import verify
+from dicewright import first_fingerprints, load_game, verify
 from support import write_files
-from tabletop import RACE, RACE_HELPER, lines_of, run, said
+from tabletop import RACE, RACE_HELPER, lines_of, run, said, write
 
 PLAY = ("--no-entropy", "--no-chances", "--pace", 0)
 
@@ -81,6 +81,41 @@ def test_a_game_whose_rules_fail_moves_to_mended_ones(begun):
     ]
 
 
+def test_another_game_with_the_same_seed_changes_nothing(begun):
+    shown = run("replay", begun).output
+    EDITS["rescored"]()
+    for game in ("race.py:goal=90", "pig"):
+        assert run("play", game, "Ann", "Bob", "--seed", 1, *PLAY, typed="\nquit\n").exit_code == 0
+        assert run("replay", begun).output == shown
+    assert run("play", "--resume", next(Path().glob("pig*")), typed="quit\n").exit_code == 0
+
+
+def test_a_renamed_field_keeps_its_past(begun):
+    edit("race.py", "score", "points")
+    edit("race.py", "return self.points[seat]", "return self.points[seat] // 2")
+    EDITS["rescored"]()
+    assert "They have no score" in said(resumed(begun, "--mended"))
+    edit("race.py", "] // 2", "]")
+    edit("lib/steps.py", "2 * die", "die")
+    assert resumed(begun, "--mended").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "cards", ["Path('cards').glob('*.txt')", "Path('cards').iterdir()", "glob.glob('cards/*')"]
+)
+def test_a_folder_of_cards_is_kept_as_it_was(begun, cards):
+    top = f"import glob\nCARDS = [Path(each).read_text() for each in {cards}]"
+    edit("race.py", "from lib", f"{top}\nfrom lib")
+    edit("race.py", "+ bonus", "+ sum(map(int, CARDS))")
+    write_files(Path(), {"cards/a.txt": "1", "cards/b.txt": "2"})
+    run("play", "race.py", "Ann", "Bob", "--log", "cards.jsonl", *PLAY, typed="\n\nquit\n")
+    shown = run("replay", "cards.jsonl").output
+    Path("cards/a.txt").rename("cards/c.txt")
+    Path("cards/d.txt").write_text("7")
+    assert "Bob's score" in shown
+    assert run("replay", "cards.jsonl").output == shown
+
+
 def test_the_frozen_sample_of_kept_rules_and_of_a_mended_log(tmp_path, monkeypatch):
     """Its game's own files are nowhere on this computer."""
     shutil.copytree(Path(__file__).parent / "samples" / "mended-v2", tmp_path, dirs_exist_ok=True)
@@ -102,6 +137,18 @@ def test_without_a_copy_only_the_same_rules_will_do(begun):
     for words in (("play", "--resume"), ("replay",)):
         assert "as they were then" in said(run(*words, begun, "--game", "race.py"))
     assert "over before" in said(resumed(begun, "--game", "race.py", "--mended"))
+    assert begun.read_bytes() == before
+
+
+def test_a_typo_that_an_older_fingerprint_misses_names_no_winner(begun):
+    edit("race.py", "from lib import steps", "import lib.steps")
+    edit("race.py", "+= steps.", "+= lib.steps.")
+    first, *rest = lines_of(begun)
+    older = next(first_fingerprints.of(load_game("race.py:goal=90")))
+    before = write(begun, [first | {"rules": older}, *rest], rebuilt=True).read_bytes()
+    assert resumed(begun, "--game", "race.py").exit_code == 0
+    edit("lib/steps.py", "return die", "return 100 * (goes == 4) + die")
+    assert "over already" in said(resumed(begun, "--game", "race.py"))
     assert begun.read_bytes() == before
 
 

@@ -96,7 +96,7 @@ def train(
         )
         rival = rival or (catalog.bot_named(plan.game, against) if against else None)
     if start.brain.uses_hooks:
-        school.warn_of_old_shortlist(plan.game)
+        school.refuse_old_shortlist(plan.game)
     seated = runner.seating.rival(plan, rival) if rival else None
     trainer = Trainer(plan.game, start, wanted, seated)
     if not plan.interpret:

@@ -12,7 +12,7 @@ from dicewright.errors import InputError
 from dicewright.report import table_views, verification
 from dicewright.report.text import listed, one_line
 from dicewright.rules.game import Game
-from dicewright.table import headers, log_files, seats, verifying, views
+from dicewright.table import headers, log_files, mending, seats, verifying, views
 from dicewright.table.kept_rules import KeptRules
 from dicewright.table.logs import Log
 from dicewright.table.stories import Story
@@ -43,14 +43,17 @@ def read(path: Path) -> Log:
 
 
 def kept_rules(log: Log) -> KeptRules:
-    """Where this user has a copy of a live game's rules, if it was dealt here."""
-    return KeptRules(files.data_folder(), log.header.commitment or "")
+    """Where this user has a copy of a live game's rules, if it was dealt here.
+
+    Games with the same `--seed` have the same commitment, so that alone would not tell them apart.
+    """
+    return KeptRules(files.data_folder(), log.up_to(1).last_hash)
 
 
 def rules_of(log: Log, named: str | None) -> Game:
     """Those that the log was played by. Raises InputError if they have changed, and are lost."""
-    game = kept_rules(log).game(len(log.mendings)) or headers.require_game(log, named)
-    if change := headers.change_of_rules(log, game):
+    game = kept_rules(log).game(log.last_mending) or headers.require_game(log, named)
+    if change := mending.objection(log, game):
         raise InputError(
             f"{change} Its scores could read differently, so use the rules as they were then. "
             "To go by these rules all the same, add --mended."

@@ -116,9 +116,11 @@ def _resumed(path: Path, named: str | None, flags: Mapping[str, Any]) -> tuple[T
 
 def _mended(log: Log, named: str | None) -> Game:
     kept = logs.kept_rules(log)
-    before = kept.game(len(log.mendings))
+    before = kept.game(log.last_mending)
     if named is None and before and (origin := game_files.sources_of(type(before))):
         named = origin.place(origin.name)
+    if before and headers.change_of_rules(log, before):  # as by a change to the environment
+        before = None
     cls = (
         headers.class_named(named, log.header.game)
         if named

@@ -47,7 +47,7 @@ _PLAIN = str.maketrans(
 _COMPARISONS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">="}
 _DIGIT_DICE = {"d66": "tens and units", "d666": "hundreds, tens and units"}
 # Other rollers' ways to repeat a roll. The groups are the count, and what follows it.
-_REPEATS = r" *([0-9]+)( *#| +times| +(?=[0-9]+ *d|\(.*d)|x(?=[0-9]*d))"
+_REPEATS = r" *([0-9]+)( *#| +times| +(?=[0-9]+ *d|\(.*d)|x(?=[0-9]*d)| *x(?= *\d*d\d+[kd]))"
 # Text that the grammar would take, or refuse less helpfully. The group is the character at fault.
 _TRAPS = {
     r"(?:d *(?:\d+|[%f]|\{[^}]*\})[a-z\d<>=]*)(!)=(?!=)": "This could mean two things. To "
@@ -105,9 +105,12 @@ def parse(text: str) -> Expression:
 def _refuse_repeats(text: str) -> None:
     if found := re.match(_REPEATS, text, re.IGNORECASE):
         message = f"To repeat a roll, leave this count out and use roll --times {found[1]}."
-        if found[2] in "xX":
+        if found[2].endswith(("x", "X")):
             message = f"This x is ambiguous. To multiply, write *. {message}"
         raise FaultError(message, found.start(1))
+    if found := re.fullmatch(r" *\d*d\d+[kd][hl]?\d* +(x) *(\d+) *", text, re.IGNORECASE):
+        repeat = f"To repeat a roll, use roll --times {found[2]}."
+        raise FaultError(f"This x is ambiguous. To multiply, write *. {repeat}", found.start(1))
 
 
 def _other_habits(text: str) -> Iterator[str]:

@@ -10,8 +10,8 @@ from dicewright.engine.lowering.source import Routine, Source, descendants, para
 _ADDING = ("append", "extend", "add", "update")
 
 
-def harmless_names(functions: Iterable[FunctionType]) -> set[str]:
-    """The names that these functions only add to, or use only as one function's memo."""
+def tallies_and_memos(functions: Iterable[FunctionType]) -> tuple[set[str], set[str]]:
+    """The names that these functions only add to, and those that are only one function's memo."""
     tallies, memos, others = set[str](), list[str](), set[str]()
     for function in functions:
         try:
@@ -26,7 +26,7 @@ def harmless_names(functions: Iterable[FunctionType]) -> set[str]:
                 (tallies if each in added_to else own if each in looked_up else others).add(name)
         memos += own
     lone_memos = {name for name in memos if memos.count(name) == 1}
-    return ((tallies - {*memos}) | (lone_memos - tallies)) - others
+    return tallies - {*memos} - others, lone_memos - tallies - others
 
 
 def _added_to(function: Routine) -> set[ast.AST]:

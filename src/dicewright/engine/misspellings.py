@@ -23,17 +23,18 @@ _found: weakref.WeakKeyDictionary[type, list[Fault]] = weakref.WeakKeyDictionary
 def misspellings(cls: type[Game]) -> list[Fault]:
     """Each name that no line uses, and that is all but one which would be used."""
     if cls not in _found:
-        suspects = [each for owner in cls.__mro__ for each in _suspects(owner)]
+        suspects = [each for owner in cls.__mro__ for each in _suspects(owner, cls)]
         used = _used_names(cls) if suspects else set()
-        _found[cls] = [fault for name, fault in suspects if name not in used]
+        _found[cls] = [fault for name, fault in suspects if name not in used - {""}]
     return _found[cls]
 
 
-def _suspects(owner: type) -> Iterator[tuple[str, Fault]]:
-    if not issubclass(owner, Game) or not _is_own(owner):
+def _suspects(owner: type, cls: type[Game]) -> Iterator[tuple[str, Fault]]:
+    """Those in one of a game's classes, which may be a mixin."""
+    if not _is_own(owner):
         return
-    names = vars(owner)
-    inherited = {n for base in owner.__mro__[1:] if base not in Game.__mro__ for n in vars(base)}
+    names, later = vars(owner), cls.__mro__[cls.__mro__.index(owner) + 1 :]
+    inherited = {n for base in later if base not in Game.__mro__ for n in vars(base)}
     free = sorted(n for n in {*HOOKS, *inherited} - names.keys() if not n.startswith("_"))
     for name, member in names.items():
         is_method = inspect.isfunction(member)
@@ -42,12 +43,18 @@ def _suspects(owner: type) -> Iterator[tuple[str, Fault]]:
         if is_method and vars(member).keys() & {"_dw_hook", "_dw_option_check"}:
             continue
         place, said = _line_of(member), f"Nothing uses {owner.__name__}.{name}."
-        alike = [each for each in free if callable(getattr(owner, each)) == is_method]
+        alike = [each for each in free if _could_be(name, member, each, getattr(cls, each))]
         if is_method and (meant := _nearest(name, _DECORATORS)):
             yield name, Fault(f"{said} Did you mean to write @{meant} above it?", place)
-        elif name not in owner._dw_schema.options and (meant := _nearest(name, alike)):
+        elif name not in cls._dw_schema.options and (meant := _nearest(name, alike)):
             repair = f"Did you mean {meant}? If not, start its name with an underscore."
             yield name, Fault(f"{said} {repair}", place)
+    for method in filter(inspect.isfunction, names.values()):
+        for code in filter(inspect.iscode, method.__code__.co_consts):
+            if code.co_name in HOOKS and code.co_varnames[:1] == ("self",):
+                message = f"{code.co_name} is inside {method.__name__}, so it is never called."
+                place = Location(code.co_filename, code.co_firstlineno)
+                yield "", Fault(f"{message} Indent it like the other methods.", place)
     for name, member in _beside(owner).items():
         if name in HOOKS and name not in names and inspect.isfunction(member):
             if member.__code__.co_varnames[:1] == ("self",) and member not in _methods(owner):
@@ -55,9 +62,18 @@ def _suspects(owner: type) -> Iterator[tuple[str, Fault]]:
                 yield name, Fault(message, _line_of(member))
 
 
+def _could_be(name: str, member: object, meant_name: str, meant: object) -> bool:
+    """`stand(self)` is a helper that nothing calls yet, and no `standing(self, seat)`."""
+    if not (inspect.isfunction(member) and inspect.isfunction(meant)):
+        return callable(meant) == inspect.isfunction(member)
+    is_alike = member.__code__.co_argcount == meant.__code__.co_argcount
+    return is_alike or spelling.fold(name) == spelling.fold(meant_name)
+
+
 def _nearest(name: str, known: Iterable[str]) -> str | None:
     names = {spelling.fold(each): each for each in known}
     close = difflib.get_close_matches(spelling.fold(name), names, 1, _ALIKE)
+    close += [each for each in names if each == spelling.fold(name.removesuffix("_game"))]
     return names[close[0]] if close else None
 
 

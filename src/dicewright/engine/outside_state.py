@@ -4,10 +4,10 @@ Compiled code cannot change any, so only interpreted play is watched. It is look
 turn, because such state may come full circle by the end of a game.
 """
 
-import copy
 import functools
 import gc
 import io
+import itertools
 import operator
 from array import array
 from collections import defaultdict, deque
@@ -50,15 +50,18 @@ class OutsideState:
         self, surroundings: Surroundings, *, is_all: bool = False, is_strict: bool = False
     ) -> None:
         self._surroundings, found = surroundings, surroundings.reach
-        if not is_all and (harmless := idioms.harmless_names(found.functions)):
-            found = Reach(surroundings.roots, harmless)
+        tallies, memos = (set(), set()) if is_all else idioms.tallies_and_memos(found.functions)
+        self._caches = [each for each in found.things if _is_cache(each, memos)]
+        self._harmless = tallies | memos
+        if self._harmless:
+            found = Reach(surroundings.roots, self._harmless)
+        self._known = {id(each.held) for each in found.things}
         self._watches = [*map(_of_variable, found.variables)]
         self._watches += (each for thing in found.things for each in _of_object(thing))
         self._first = self._read()
         size = sum(1 + operator.length_hint(each) for each in self._first)
         self._stride, self._turns = 1 + size // _ITEMS_A_TURN, 0
-        self._caches = [each for each in found.things if hasattr(type(each.held), "cache_info")]
-        self._cached: dict[int, tuple[Thing, Any]] = {}
+        self._cached: dict[int, tuple[Thing, list[_Watch], list[Any]]] = {}
         self._is_all, self._is_looking = is_all, is_all or is_strict
         # These cannot be put back: an iterator once it is used, or a result that was handed out.
         self.beyond_repair = [self._fault(t) for t in found.things if _is_used_up(t.held)]
@@ -137,17 +140,27 @@ class OutsideState:
         return Fault(message, self._surroundings.place_of(thing))
 
     def _look_in_caches(self) -> None:
-        """`functools.cache` hands out the same list each time, and rules may take cards from it."""
+        """A cache hands out the same deck each time, and rules may take cards from it."""
         for cache in self._caches:
-            if cache.held.cache_info().currsize <= _MOST_CACHED:
-                for result in _results(cache.held):
-                    if id(result) not in self._cached:
-                        thing = cache._replace(held=result, name=f"what {cache.name} returns")
-                        self._cached[id(result)] = thing, copy.copy(result)
-        for thing, first in self._cached.values():
-            if not self.beyond_repair and not _is_same(first, thing.held):
-                self.beyond_repair.append(self._fault(thing))
-                self.faults += self.beyond_repair
+            for result in _results(cache.held):
+                if type(result) not in reach.ATOMS and id(result) not in self._cached:
+                    self._watch_result(cache._replace(held=result, name=f"what {cache.name} keeps"))
+        for thing, watches, first in self._cached.values():
+            if watches and not _is_same(first, [each.read() for each in watches]):
+                self._give_up(thing)
+
+    def _watch_result(self, result: Thing) -> None:
+        parts = Reach([result.held], self._harmless).things
+        within = [each for each in parts if id(each.held) not in self._known]
+        watches = [watch for each in within for watch in _of_object(each)]
+        self._cached[id(result.held)] = result, watches, [each.read() for each in watches]
+        if any(_is_used_up(each.held) for each in within):
+            self._give_up(result)
+
+    def _give_up(self, thing: Thing) -> None:
+        if not self.beyond_repair:
+            self.beyond_repair.append(self._fault(thing))
+            self.faults += self.beyond_repair
 
 
 def _is_same(before: Any, now: Any) -> bool:
@@ -167,13 +180,22 @@ def _is_used_up(held: object) -> bool:
     return isinstance(held, Iterator) and not frames.is_chance(held)
 
 
-def _results(cached: Any) -> list[Any]:
-    """Those that can be changed. Only the garbage collector is told what a cache holds."""
-    held = [each for each in gc.get_referents(cached) if each is not vars(cached)]
-    if cached.cache_parameters()["maxsize"] is None:
-        held = [value for each in held if type(each) is dict for value in each.values()]
-        return [each for each in held if type(each) in (list, set, dict, deque)]
-    return [each for each in held if type(each) in (list, set, deque)]
+def _is_cache(thing: Thing, memos: set[str]) -> bool:
+    is_memo = isinstance(thing.held, dict) and thing.name.rpartition(".")[2] in memos
+    return is_memo or hasattr(type(thing.held), "cache_info")
+
+
+def _results(cache: Any) -> list[Any]:
+    """Those in a memo, or in one of `functools`, which tells only the garbage collector of them."""
+    if isinstance(cache, dict):
+        return list(itertools.islice(cache.values(), _MOST_CACHED))
+    if cache.cache_info().currsize > _MOST_CACHED:
+        return []
+    held = [each for each in gc.get_referents(cache) if each is not vars(cache)]
+    table = next((each for each in reversed(held) if type(each) is dict), {})
+    if cache.cache_parameters()["maxsize"] is None:
+        return list(table.values())
+    return [each for each in held if each is not table and not callable(each)]
 
 
 def _of_variable(thing: Thing) -> _Watch:

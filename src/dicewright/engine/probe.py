@@ -3,6 +3,7 @@
 import contextlib
 import io
 import random
+import threading
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ TURNS = 1_000
 _SHORT_GAMES, _SHORT_TURNS = 6, 3  # come first, so that the setup is seen several times
 
 
-class Source(NamedTuple):
+class RollSite(NamedTuple):
     """Where an answer is asked for. A choice has no line."""
 
     line: Location | None
@@ -37,8 +38,8 @@ class Probe(Driver, Onlooker):
         self.game = type(game)(**game._dw_options)
         self.game._dw_driver = self.game._dw_onlooker = self
         self.lots = random.Random(0)
-        self.draws: dict[Source, list[float]] = {}
-        self.answers: dict[Source, list[int]] = {}
+        self.draws: dict[RollSite, list[float]] = {}
+        self.answers: dict[RollSite, list[int]] = {}
         self.is_set_up = False
 
     def run(self, outside: OutsideState, turns: int = TURNS) -> None:
@@ -54,7 +55,9 @@ class Probe(Driver, Onlooker):
 
     @contextlib.contextmanager
     def _watched(self, outside: OutsideState) -> Iterator[None]:
-        quietly = contextlib.redirect_stdout(io.StringIO())
+        # There is one standard output for all threads, so only one of them may swap it.
+        is_main = threading.current_thread() is threading.main_thread()
+        quietly = contextlib.redirect_stdout(io.StringIO()) if is_main else contextlib.nullcontext()
         with quietly, outside.resetting(self.game), watchdog.watching(self.game):
             yield
 
@@ -68,15 +71,15 @@ class Probe(Driver, Onlooker):
         flow.take_turn(self.game) if self.is_set_up else flow.start(self.game)
 
     def roll(self, game: Game, die: AnyDie, seen_by: int | None) -> int:
-        return self._answer(Source(frames.line_of_rules(), seen_by), die._sides())
+        return self._answer(RollSite(frames.line_of_rules(), seen_by), die._sides())
 
     def choose(self, game: Game, moves: Moves[Any]) -> object:
         if not moves:
             raise no_legal_move(game)
-        return moves[self._answer(Source(None, None), len(moves))]
+        return moves[self._answer(RollSite(None, None), len(moves))]
 
-    def _answer(self, source: Source, count: int) -> int:
-        draws, answers = self.draws.setdefault(source, []), self.answers.setdefault(source, [])
+    def _answer(self, site: RollSite, count: int) -> int:
+        draws, answers = self.draws.setdefault(site, []), self.answers.setdefault(site, [])
         if len(answers) == len(draws):
             draws.append(self.lots.random())
         answers.append(int(draws[len(answers)] * count))

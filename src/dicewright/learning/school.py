@@ -9,7 +9,7 @@ from dicewright import catalog
 from dicewright.bot_files import TrainedBot
 from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.outside import Surroundings
-from dicewright.errors import InterpretedWarning
+from dicewright.errors import InterpretedWarning, RuleError
 from dicewright.identity import Identity
 from dicewright.learning import courses, shelf
 from dicewright.learning.trainer import Trainer, blank_bot
@@ -66,7 +66,7 @@ class School:
 
     def _strong(self, game: Game, bot: Bot, threads: int) -> TrainedBot:
         if bot.pick.keywords["hooks"]:
-            warn_of_old_shortlist(game)
+            refuse_old_shortlist(game)
         place = self._place(game, _settings(game, bot))
         found = self._at_hand.get(place) or shelf.take(place)
         if found is None or found.unfinished:
@@ -102,7 +102,7 @@ def _place(game: Game, settings: object) -> Path:
     return shelf.place(Identity.of(game), settings)
 
 
-def warn_of_old_shortlist(game: Game) -> None:
+def refuse_old_shortlist(game: Game) -> None:
     """A variant with moves of its own would be judged by a bot that never tries them."""
     if (shortlist := game._dw_schema.bot_hooks.get(SHORTLIST)) is None:
         return
@@ -111,11 +111,9 @@ def warn_of_old_shortlist(game: Game) -> None:
             return
         codes = (getattr(member, "__code__", None) for member in vars(cls).values())
         if any(code and "choose" in code.co_names for code in codes):
-            warnings.warn(
+            raise RuleError(
                 f"{cls.__name__} offers moves in its own way, but learned bots pick from the "
-                f"shortlist that it inherits, so they may never try a new move. Override "
-                f"{shortlist.__name__} to add it, or use strong:hooks=false.",
-                UserWarning,
-                stacklevel=2,
+                f"shortlist that it inherits, so they would never try a new move. Override "
+                f"{shortlist.__name__} with @bot_shortlist, adding any new moves to "
+                f"super().{shortlist.__name__}(). Or use strong:hooks=false."
             )
-            return

@@ -1,7 +1,7 @@
 """A copy of the files that a live game is played by, so that no later edit changes its past.
 
-A folder holds each file once, under its SHA-256, and a list of them for each game. The list goes by
-the game's commitment, and by how often it has moved to mended rules. docs/logs.md has the format.
+A folder holds each file once, under its SHA-256, and a manifest of them for each game.
+docs/logs.md has the format.
 """
 
 import hashlib
@@ -13,14 +13,15 @@ import pydantic
 
 from dicewright import dependencies, files, game_files, sources, spelling
 from dicewright.errors import InputError
+from dicewright.fingerprints import hashed
 from dicewright.rules.game import Game
 from dicewright.sources import Sources
-from dicewright.table.lines import Hash
+from dicewright.table.lines import Hash, Mending
 
 VERSION = 1
 
 
-class _Listing(pydantic.BaseModel):
+class _Manifest(pydantic.BaseModel):
     format: Literal["dicewright-rules"] = "dicewright-rules"
     version: int = VERSION
     game: str  # the name of its class
@@ -29,48 +30,54 @@ class _Listing(pydantic.BaseModel):
     folder: str
     files: dict[str, Hash]
     modules: dict[str, tuple[str | None, list[str] | None]]
+    listings: dict[str, dict[str, bool]]
 
 
 class KeptRules:
-    """Those of one game. Only a game from a file has any."""
+    """Those of one game. Only a game from a file has any.
 
-    def __init__(self, data: Path, commitment: str) -> None:
-        self._folder, self._commitment = data / "rules", commitment
+    An `edition` is the line that moved it to mended rules, or None for those that it began with.
+    """
 
-    def keep(self, game: Game, edition: int = 0) -> Game:
+    def __init__(self, data: Path, key: str) -> None:
+        self._folder, self._key = data / "rules", key
+
+    def keep(self, game: Game, edition: Mending | None = None) -> Game:
         """Copy a game's files, and give the game as it runs from the copy."""
         if (origin := game_files.sources_of(type(game))) is None:
             return game
         dependencies.fingerprint(game)  # which finds the files that only play would read
-        listing = _Listing(
+        manifest = _Manifest(
             game=type(game).__name__,
-            options={name: spelling.plain(value) for name, value in game._dw_options.items()},
+            options=spelling.plain_options(game._dw_options),
             name=origin.name,
             folder=origin.folder,
             files={},
             modules={},
+            listings={},
         )
-        self._write(listing, origin, edition)
+        self._write(manifest, origin, edition)
         return self.game(edition) or game
 
-    def game(self, edition: int = 0) -> Game | None:
+    def game(self, edition: Mending | None) -> Game | None:
         """None if no copy was kept. Raises InputError."""
         if not (path := self._place(edition)).exists():
             return None
         try:
-            listing = _Listing.model_validate_json(files.read_text(path, sources.LARGEST_DATA))
+            manifest = _Manifest.model_validate_json(files.read_text(path, sources.LARGEST_DATA))
         except pydantic.ValidationError:
             raise InputError(f"{path} is damaged. Restore it, or delete it.") from None
-        files.require_version(str(path), listing.version, VERSION)
+        files.require_version(str(path), manifest.version, VERSION)
         contents = {
             os.path.normpath(name): self._content(digest, path)  # it may be from another system
-            for name, digest in listing.files.items()
+            for name, digest in manifest.files.items()
         }
-        kept = Sources(listing.name, listing.folder, contents, listing.modules, is_kept=True)
-        cls = game_files.games_kept(kept)[listing.game]
-        kept.on_growth = lambda grown: self._write(listing, grown, edition)
-        game = cls(**listing.options)
-        game._dw_source = (listing.name,)
+        listings = {os.path.normpath(name): each for name, each in manifest.listings.items()}
+        kept = Sources(manifest.name, manifest.folder, contents, manifest.modules, listings, True)
+        cls = game_files.games_kept(kept)[manifest.game]
+        kept.on_growth = lambda grown: self._write(manifest, grown, edition)
+        game = cls(**manifest.options)
+        game._dw_source = (manifest.name,)
         return game
 
     def _content(self, digest: str, listed_in: Path) -> bytes:
@@ -79,9 +86,10 @@ class KeptRules:
             raise InputError(f"{path} is missing or damaged. Restore it, or delete {listed_in}.")
         return content
 
-    def _write(self, listing: _Listing, origin: Sources, edition: int) -> None:
+    def _write(self, manifest: _Manifest, origin: Sources, edition: Mending | None) -> None:
         digests = {name: hashlib.sha256(each).hexdigest() for name, each in origin.files.items()}
-        whole = listing.model_copy(update={"files": digests, "modules": dict(origin.modules)})
+        grown = {"files": digests, "modules": dict(origin.modules), "listings": origin.listings}
+        whole = manifest.model_copy(update=grown)
         try:
             self._folder.mkdir(mode=0o700, exist_ok=True)
             for name, digest in digests.items():
@@ -94,5 +102,7 @@ class KeptRules:
                 f"Cannot keep a copy of the game's rules in {self._folder}: {error.strerror}."
             ) from None
 
-    def _place(self, edition: int) -> Path:
-        return self._folder / f"{self._commitment}-{edition}.json"
+    def _place(self, edition: Mending | None) -> Path:
+        """Copies of one log may be mended in different ways, so a count would not do."""
+        ending = f"-{hashed([edition.rules, sorted(edition.options.items())])}" if edition else ""
+        return self._folder / f"{self._key}{ending}.json"

@@ -81,7 +81,12 @@ class Log:
 
     @property
     def _in_force(self) -> Header | Mending:
-        return self.mendings[-1][1] if self.mendings else self.header
+        return self.last_mending or self.header
+
+    @property
+    def last_mending(self) -> Mending | None:
+        """The line that last moved it to mended rules, if any has."""
+        return self.mendings[-1][1] if self.mendings else None
 
     @property
     def last_hash(self) -> str:

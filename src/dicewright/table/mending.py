@@ -8,6 +8,7 @@ from dicewright.engine import flow
 from dicewright.engine.dealing import require_dealable
 from dicewright.engine.items import loose_names
 from dicewright.errors import InputError, RuleError
+from dicewright.identity import Identity
 from dicewright.rules.game import Game
 from dicewright.table import headers
 from dicewright.table.following import Follower
@@ -29,9 +30,22 @@ def mend(log: Log, before: Game | None, cls: type[Game], kept: KeptRules) -> Gam
         _require_same_past(log, before, game)
     except (RuleError, LogError) as error:
         raise UnfitError(str(error)) from None
-    game = kept.keep(game, len(log.mendings) + 1)
-    log.append(headers.mending_for(game))
+    game = kept.keep(game, line := headers.mending_for(game))
+    log.append(line)
     return game
+
+
+def objection(log: Log, game: Game) -> str | None:
+    """A sentence, if a log cannot be trusted to these rules without a move to them."""
+    if change := headers.change_of_rules(log, game):
+        return change
+    if log.end is None and log.first is not None and log.rules != Identity.of(game).rules:
+        # An older fingerprint misses some helpers, and a typo in one must not name a winner.
+        with contextlib.suppress(RuleError, LogError):
+            (past := _Past(game, log)).advance()
+            if past.is_over:
+                return f"By the code of {game._dw_schema.name}, this open game is over already."
+    return None
 
 
 class UnfitError(InputError):
@@ -75,13 +89,19 @@ def _require_same_past(log: Log, before: Game | None, now: Game) -> None:
             raise
     if before is None and new.is_over:
         raise RuleError("By them it is over already.")
-    for was, becomes in zip(old.moments, new.moments, strict=False):
+    both = list(zip(old.moments, new.moments, strict=False))
+    for was, becomes in both:
         for name in was.facts.keys() & becomes.facts.keys():
             if was.facts[name] != becomes.facts[name]:
                 raise RuleError(
                     f"After turn {was.turns}, {name} was {was.facts[name][:200]}, and by them it "
                     f"is {becomes.facts[name][:200]}. They may change only what is still to come."
                 )
+    old_names, names = ({name for pair in both for name in pair[at].facts} for at in (0, 1))
+    histories = [[becomes.facts.get(name) for _, becomes in both] for name in names - old_names]
+    for name in sorted(old_names - names):
+        if [was.facts.get(name) for was, _ in both] not in histories:
+            raise RuleError(f"They have no {name}, nor its values by another name. Put it back.")
 
 
 class _Moment(NamedTuple):

@@ -6,6 +6,7 @@ nobody, the host included, can pick theirs to suit the others'.
 
 import hashlib
 
+from dicewright import spelling
 from dicewright.engine.dealing import require_dealable
 from dicewright.errors import InputError
 from dicewright.rules.game import Game
@@ -20,7 +21,7 @@ from dicewright.web.records import Chair, TableRecord
 
 
 def opened(games: Menu, wanted: Opening, opener: str) -> tuple[TableRecord, Game]:
-    """A new table, and its game. Raises InputError."""
+    """A new table, and its game. Raises InputError, or RuleError."""
     base = games.game(wanted.game)
     record = TableRecord(
         game=wanted.game,
@@ -31,7 +32,8 @@ def opened(games: Menu, wanted: Opening, opener: str) -> tuple[TableRecord, Game
         chairs=[Chair() for _ in wanted.seats],
         draws_first=wanted.draws_first,
     )
-    record.options = menu.plain_options(game := game_of(base, record))
+    game = game_of(base, record)
+    record.options = spelling.plain_options(game._dw_options)
     require_dealable(game)
     for place, bot in enumerate(wanted.seats):
         reseat(record, game, place, bot)

@@ -124,11 +124,6 @@ def require_bot(game: Game, name: str) -> str:
     return name
 
 
-def plain_options(game: Game) -> dict[str, bool | int | float | str]:
-    """As JSON holds them."""
-    return {name: spelling.plain(value) for name, value in game._dw_options.items()}
-
-
 def title_of(game: Game) -> str:
     """A built-in game's module begins with its name."""
     if type(game) in named_games.built_in_games().values():

@@ -14,7 +14,7 @@ from starlette.requests import HTTPConnection
 
 import dicewright
 from dicewright.dice.kinds import KINDS
-from dicewright.errors import InputError
+from dicewright.errors import InputError, RuleError
 from dicewright.table import log_files
 from dicewright.web import limits, lobbies, messages, records
 from dicewright.web.addresses import Address
@@ -22,6 +22,7 @@ from dicewright.web.limits import Allowance
 from dicewright.web.reception import NoRoomError, Reception
 from dicewright.web.records import BagRecord
 from dicewright.web.rooms import House, in_thread
+from dicewright.web.table_rooms import UNDEALABLE
 
 _PAGE = Path(__file__).parent / "page"
 _HEADERS = {
@@ -71,6 +72,11 @@ def application(house: House, address: Address) -> FastAPI:
     @app.exception_handler(InputError)
     async def refuse(_: Request, error: InputError) -> Response:
         return JSONResponse({"error": str(error)}, 404 if isinstance(error, NoRoomError) else 400)
+
+    @app.exception_handler(RuleError)
+    async def refuse_rules(_: Request, error: RuleError) -> Response:
+        house.tell(f"A table was not opened: {error}")
+        return JSONResponse({"error": UNDEALABLE}, 400)
 
     @app.get("/")
     @app.get("/r/{room}")

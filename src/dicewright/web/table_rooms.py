@@ -9,7 +9,7 @@ from typing import Any, Literal
 from dicewright.engine.dealing import require_dealable
 from dicewright.errors import DicewrightError, InputError, RuleError
 from dicewright.rules.game import Game
-from dicewright.table import headers, log_files, mending, tables, verifying
+from dicewright.table import log_files, mending, tables, verifying
 from dicewright.table.logs import Log, LogError
 from dicewright.table.mending import UnfitError
 from dicewright.table.stories import MENDED
@@ -32,6 +32,10 @@ _FAILED = (
 _LOST = (
     "The rules that this table began with are not at hand, and the server's terminal says why. "
     "Put the game's file back as it was, and reload."
+)
+UNDEALABLE = (
+    "This game cannot be dealt, and the server's terminal says why. Once its file is mended, open "
+    "a new table."
 )
 _UNFIT = "The mended rules do not fit the game so far. The server's terminal says why."
 
@@ -120,9 +124,9 @@ class TableRoom(Room[TableRecord]):
                 self.game = None
                 self.stop(error, _LOST)
                 return
+            if self.log is None or self.log.end is None:
+                require_dealable(self.game)
             if self.log is not None:
-                if self.log.end is None:
-                    require_dealable(self.game)
                 table = self._table_for(self.game, self.log)
                 table.follow()
                 verifying.check_result(self.log, table.story)
@@ -130,10 +134,10 @@ class TableRoom(Room[TableRecord]):
     def _own_rules(self) -> Game:
         """The kept copy. A table that has none takes the game's file, if that is still the same."""
         kept, log = self.house.kept_rules(self.record), self.log
-        edition = len(log.mendings) if log else 0
+        edition = log.last_mending if log else None
         found = kept.game(edition)
         game = found or lobbies.game_of(self.house.menu.for_old_log(self.record.game), self.record)
-        if log is not None and (change := headers.change_of_rules(log, game)):
+        if log is not None and (change := mending.objection(log, game)):
             raise InputError(change)
         return found or kept.keep(game, edition)
 
@@ -165,7 +169,7 @@ class TableRoom(Room[TableRecord]):
             self._is_loaded = False
             raise
         except (RuleError, LogError) as error:
-            self.stop(error, _FAILED)
+            self.stop(error, _FAILED if self.log else UNDEALABLE)
 
     def stop(self, error: DicewrightError, trouble: str) -> None:
         """Until its opener comes in again, or moves it to mended rules."""
@@ -287,9 +291,7 @@ class TableRoom(Room[TableRecord]):
             raise InputError("Only the players can ask for a rematch.")
         if self.record.rematch is None:
             again, game = lobbies.again(self.record, self.name), self.game
-            with suppress(
-                DicewrightError
-            ):  # a file that refuses these options leaves the old rules
+            with suppress(DicewrightError):  # if the file refuses these options, keep the old rules
                 game = lobbies.game_of(self.house.menu.game(again.game), again)
             name = self.house.add(again, game)
             with self.editing() as record:
