@@ -146,10 +146,11 @@ def test_presets_are_checked_too(game_file):
     assert finding.replay.game.endswith(":fragile")
 
 
-def test_secret_rolls_without_a_secret_field_get_a_warning(game_file):
+def test_a_secret_roll_in_an_open_field_fails(game_file):
     rest = "    def play(self):\n        self.hand[0] = self.roll(6, seen_by=0)  # here"
+    rest += "\n        self.score += self.choose([0, 1])"
     report = check(file := game_file(HEAD.replace(", secret=True", "") + rest), games=20)
-    (finding,) = (each for each in report.findings if each.status != "passed")
+    (finding,) = (each for each in report.findings if each.status == "failed")
     assert (finding.check, finding.location.line) == ("secrets", line_marked(file))
 
 

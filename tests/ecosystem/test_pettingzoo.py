@@ -155,8 +155,8 @@ def test_a_challenge_shows_the_hands_of_the_round_that_it_ends():
     assert [named(game, "player_1")[f"last:revealed[0][{face}]"] for face in range(1, 7)] == hand
 
 
-def test_secrets_with_no_secret_field_get_a_warning(game_from):
-    with pytest.warns(UserWarning, match="This roll is secret, but no field is"):
+def test_secrets_with_no_secret_field_are_refused(game_from):
+    with pytest.raises(RuleError, match="This roll is secret, yet it is kept in card"):
         env(game_from(SEALED.replace(", secret=True", "")))
 
 

@@ -91,7 +91,7 @@ def test_rules_that_fail_lose_no_move_and_can_be_mended(game_file):
     assert result.exit_code == 2
     assert f"{file}, line 9: ZeroDivisionError" in result.output
     file.write_text(file.read_text().replace("1 //", "0 *"))
-    assert "Player 1 wins" in run("play", "--resume", "log", "--game", file, *QUICK[2:]).output
+    assert "Player 1 wins" in run("play", "--resume", "log", "--mended", *QUICK[2:]).output
 
 
 def test_a_game_whose_rules_fail_can_be_abandoned_and_verified(game_file):
@@ -104,12 +104,14 @@ def test_a_game_whose_rules_fail_can_be_abandoned_and_verified(game_file):
 
 def test_a_second_writer_is_stopped(game_file):
     source = """
+    import os
     class Meddling(Game):
         players = 1
         def turn(self):
             self.choose([0, 1])
-            with open("log", "a") as log:
-                log.write("\\n")
+            if os.path.exists("log"):
+                with open("log", "a") as log:
+                    log.write("\\n")
     """
     result = run("play", game_file(source), *QUICK, "--log", "log", typed="0\n0\n0\n")
     assert "Something else has written to log" in said(result)

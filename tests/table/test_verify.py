@@ -192,17 +192,21 @@ def test_a_log_loads_no_code_unless_its_file_is_named(tmp_path, monkeypatch):
         assert (result.passed, result.complete) == (True, False)
         assert "Only the chain and the dice are verified" in said(run("verify", log))
         for command in (["replay", log], ["play", "--resume", log]):
-            assert "--game pig.py" in said(run(*command))
+            with monkeypatch.context() as elsewhere:
+                elsewhere.setenv("DICEWRIGHT_DATA", str(tmp_path / "another computer"))
+                assert "--game pig.py" in said(run(*command))
+            run(*command)  # here the copy that was kept will do
     assert "NOT of the built-in pig" in said(run("verify", path))
     assert not Path("ran").exists()
     assert verify(path, game="pig.py").complete
     assert Path("ran").exists()
 
 
-def test_changed_rules_are_only_warned_of_while_the_log_fits(tmp_path):
+def test_without_a_copy_changed_rules_verify_a_log_that_fits(tmp_path, monkeypatch):
     source, file = OWN_GAME.read_text(), tmp_path / "rules.py"
     file.write_text(source)
     played(str(file), path := tmp_path / "log")
+    monkeypatch.setenv("DICEWRIGHT_DATA", str(tmp_path / "another computer"))
     file.write_text(source.replace("+= gain", "+= gain + 0"))
     assert verify(path, game=file).complete
     assert "not the same as when" in said(run("verify", path, "--game", file))
@@ -258,8 +262,8 @@ def test_any_value_in_any_place_gives_an_answer_and_no_traceback(honest, data):
     ("content", "reason"),
     [
         (b"", "not a game's log"),
-        (b"\x89PNG\xff\xfe", "not a game's log"),
-        (b'{"format": "dicewright-log", "version": 2}', "Upgrade"),
+        (b"\x89PNG\xff\xfe", "not UTF-8 text"),
+        (b'{"format": "dicewright-log", "version": 3}', "Upgrade"),
         (b'{"format": "dicewright-log", "a": 1, "a": 2}', "key twice"),
         (b'{"format": "dicewright-log", "a": ' + b"[" * 10**5, "whole line of JSON"),
     ],
