@@ -191,11 +191,10 @@ def test_a_log_loads_no_code_unless_its_file_is_named(tmp_path, monkeypatch):
         result = verify(log)
         assert (result.passed, result.complete) == (True, False)
         assert "Only the chain and the dice are verified" in said(run("verify", log))
-        for command in (["replay", log], ["play", "--resume", log]):
-            with monkeypatch.context() as elsewhere:
-                elsewhere.setenv("DICEWRIGHT_DATA", str(tmp_path / "another computer"))
-                assert "--game pig.py" in said(run(*command))
-            run(*command)  # here the copy that was kept will do
+        with monkeypatch.context() as elsewhere:
+            elsewhere.setenv("DICEWRIGHT_DATA", str(tmp_path / "another computer"))
+            assert "--game pig.py" in said(run("replay", log))
+        run("replay", log)  # here the copy that was kept will do
     assert "NOT of the built-in pig" in said(run("verify", path))
     assert not Path("ran").exists()
     assert verify(path, game="pig.py").complete
@@ -209,11 +208,12 @@ def test_without_a_copy_changed_rules_verify_a_log_that_fits(tmp_path, monkeypat
     monkeypatch.setenv("DICEWRIGHT_DATA", str(tmp_path / "another computer"))
     file.write_text(source.replace("+= gain", "+= gain + 0"))
     assert verify(path, game=file).complete
-    assert "not the same as when" in said(run("verify", path, "--game", file))
-    assert "The log still fits it." in said(run("replay", path, "--game", file))
+    assert "not the same as this log" in said(run("verify", path, "--game", file))
+    assert "as they were then" in said(run("replay", path, "--game", file))
+    assert run("replay", path, "--game", file, "--mended").exit_code == 0
     file.write_text(source.replace("roll(4", "roll(5"))
     assert failure(path, game=file)[0] == "moves"
-    assert "Use the rules as they were" in said(run("replay", path, "--game", file))
+    assert run("replay", path, "--game", file, "--mended").exit_code == 2
 
 
 @pytest.mark.parametrize("game", ["lcr:wild,first=random", "liars-dice:sides=12", str(OWN_GAME)])

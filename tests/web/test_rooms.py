@@ -267,8 +267,7 @@ def test_a_finished_game_keeps_its_result_whatever_becomes_of_its_file(tmp_path)
         file.write_text(source.replace("self.win(1)", "self.win(0)"))
         server.start()
         state = red.connect().state
-        assert (state["result"], state["winner"], "game" in state) == ("won", 1, False)
-        assert "file has changed" in state["notice"]
+        assert (state["result"], state["winner"], "game" in state) == ("won", 1, True)
 
 
 def test_any_player_may_act_for_an_opener_who_has_long_been_gone(tmp_path):
@@ -296,16 +295,16 @@ def test_a_thinking_bot_holds_up_no_other_table_and_a_broken_one_stops_its_own(s
     slow.until(lambda state: state["game"]["turns"] == 2)
 
 
-def test_an_edited_file_is_served_as_it_now_is(tmp_path):
+def test_a_new_table_has_the_file_as_it_now_is(tmp_path):
     (file := tmp_path / "awkward.py").write_text(AWKWARD)
     with Server(tmp_path, file) as server:
-        (red,) = server.table("awkward.py:awkward", [None, "random"], options={"fault": 1})
-        red.move()
         file.write_text("this is no Python")
         assert "awkward" in server.request("/api/games")[1]
         assert "served as it was" in server.said()
         file.write_text(AWKWARD.replace("fault == 1", "fault == 9"))
-        red.connect().until(lambda state: state["game"]["turns"] == 2)
+        (red,) = server.table("awkward.py:awkward", [None, "random"], options={"fault": 1})
+        red.move()
+        red.until(lambda state: state["game"]["turns"] == 2)
 
 
 def test_a_bag_is_shared_but_a_private_roll_is_not(server):
