@@ -185,9 +185,9 @@ def test_moves_of_any_kind_are_told_apart(moves, game_file):
     turn = """
         def turn(self):
             if self.seat == 0:
-                self.hand[0] = MOVES.index(self.choose(MOVES))
+                self.choose([MOVES[self.hand[0] - 1]])
             else:
-                self.win(int(MOVES.index(self.choose(MOVES)) == self.hand[0]))
+                self.win(int(MOVES.index(self.choose(MOVES)) + 1 == self.hand[0]))
     """
     assert solve(game_file(head, HEAD + turn), interpret=True).win[1].value == 1
 
@@ -202,12 +202,13 @@ def test_a_public_roll_shows_its_die(game_file):
     assert solve(hidden(game_file, turn), interpret=True).win[0].value == 1
 
 
-def test_a_secret_that_leaks_gets_a_warning(game_file):
+def test_secrets_that_are_all_shown_get_a_warning(game_file):
     turn = """
         def turn(self):
+            self.reveal()
             self.win(0 if self.choose([1, 2]) == self.hand[1] else 1)
     """
-    file = game_file(HEAD.replace(", seen_by=seat", "") + turn)
+    file = hidden(game_file, turn)
     with pytest.warns(UserWarning, match="ever has to guess"):
         assert solve(file).win[0].high == 1
 
