@@ -6,10 +6,12 @@ import re
 import secrets
 import shutil
 import stat
+import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import platformdirs
 import webencodings
@@ -77,7 +79,21 @@ def require_version(what: str, version: object, newest: int) -> None:
         )
 
 
-def write_atomically(path: Path, content: bytes, *, is_private: bool = False) -> None:
+def flush_to_disk(file: IO[bytes]) -> None:
+    """Return once what was written would outlast a power cut."""
+    file.flush()
+    if sys.platform == "darwin":  # whose fsync leaves it in the drive's own cache
+        import fcntl
+
+        with contextlib.suppress(OSError):  # a network's disk may not offer this
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(file.fileno())
+
+
+def write_atomically(
+    path: Path, content: bytes, *, is_private: bool = False, is_durable: bool = True
+) -> None:
     """Replace `path` with `content` in one step. Only its owner can read a private file."""
     with contextlib.ExitStack() as cleanup:
         folder = path.parent
@@ -87,8 +103,8 @@ def write_atomically(path: Path, content: bytes, *, is_private: bool = False) ->
         cleanup.callback(temporary.unlink, missing_ok=True)
         with temporary.open("xb") as file:
             file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+            if is_durable:
+                flush_to_disk(file)
         with contextlib.suppress(FileNotFoundError, PermissionError):  # a USB stick has no modes
             temporary.chmod(0o600) if is_private else shutil.copymode(path, temporary)
         temporary.replace(path)

@@ -1,6 +1,7 @@
 """The fingerprints in logs and bots from before they covered every helper and data file."""
 
 import contextlib
+import itertools
 import os
 import sys
 from collections.abc import Iterator
@@ -15,20 +16,27 @@ from dicewright.sources import Sources
 
 
 def of(game: Game) -> Iterator[str]:
-    """Each that these rules may have been given. It depended on what was on the import path."""
+    """Each that these rules may have been given.
+
+    It depended on what was on the import path. And under a Python whose prefix is a link, as
+    Homebrew's is, it took the standard library for a part of the rules.
+    """
     methods = (each for cls in type(game).__mro__ for each in vars(cls).values())
     importers = (importing.behind(each) for each in methods if isinstance(each, FunctionType))
     importer = next(filter(None, importers), None)
-    for finds_imports in (False, True):
-        yield fingerprints.hashed(_FirstReader(importer, finds_imports).game(game))
+    for is_linked, finds_imports in itertools.product((False, True), repeat=2):
+        with contextlib.suppress(Exception):  # then it never had that one
+            yield fingerprints.hashed(_FirstReader(importer, finds_imports, is_linked).game(game))
 
 
 class _FirstReader(Reader):
-    def __init__(self, importer: Importer | None, finds_imports: bool) -> None:
+    def __init__(self, importer: Importer | None, finds_imports: bool, is_linked: bool) -> None:
         super().__init__()
-        self._importer, self._finds_imports = importer, finds_imports
+        self._importer, self._finds_imports, self._is_linked = importer, finds_imports, is_linked
 
     def _is_own(self, file: str) -> bool:
+        if self._is_linked and frames.is_standard(file):
+            return not file.startswith("<frozen ")
         return frames.is_own(file) and ("-packages" not in file or frames.is_adopted(file))
 
     def _is_own_class(self, cls: type) -> bool:

@@ -5,7 +5,6 @@ import glob
 import inspect
 import os
 import sys
-import sysconfig
 import time
 import traceback
 from types import ModuleType
@@ -14,6 +13,11 @@ from dicewright.errors import Location, describe
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
 _GAMES = os.path.join(_PACKAGE, "games", "")
+# Where its modules really load from. sysconfig gives a link to that under Homebrew, for one.
+_STANDARD = {
+    os.path.join(os.path.dirname(file), "")
+    for file in (glob.__file__, glob.glob.__code__.co_filename)
+}
 _UNSEEDED = (os.urandom, time.time, time.time_ns, time.monotonic, time.perf_counter)
 _CHANCE = ("random.", "_random.", "secrets.", "uuid.", "numpy.random.")
 _OWN_CHANCE = ("dicewright.dice.rolling.", "dicewright.dice.bag.")
@@ -30,8 +34,9 @@ def is_standard(file: str) -> bool:
     """Whether a file belongs to Python's standard library."""
     if file.startswith("<frozen "):
         return True
-    within = file.removeprefix(sysconfig.get_path("stdlib"))
-    return within != file and "-packages" not in within
+    return any(
+        file.startswith(folder) and "-packages" not in file[len(folder) :] for folder in _STANDARD
+    )
 
 
 def is_rules(file: str) -> bool:

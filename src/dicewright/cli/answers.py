@@ -37,6 +37,7 @@ def answer(
         terminal.show_plain(result.to_json())
     else:
         terminal.show(result_report.render(result))
+    terminal.flush()
     all_written = _write(terminal, result, wanted)
     if result.partial:
         terminal.leave_now()

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
 from dicewright.cli import completion
 
@@ -103,6 +103,17 @@ Axes = Annotated[
         autocompletion=completion.axes,
     ),
 ]
+
+
+class Commands(TyperGroup):
+    """The program's commands. Their help says what a flag takes, and names no Python types."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        for command in (self, *self.commands.values()):
+            for each in command.get_params(ctx):
+                shown = each.metavar if each.param_type_name == "option" else None
+                each.display_type_rich = lambda ctx, shown=shown: shown  # type: ignore
+        return super().parse_args(ctx, args)
 
 
 class Hinting(TyperCommand):

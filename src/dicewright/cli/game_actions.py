@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import typer
 
 import dicewright
-from dicewright import catalog, named_games, spelling, starter
+from dicewright import catalog, named_games, shell, spelling, starter
 from dicewright.analysis import solutions, sweeps
 from dicewright.cli.answers import answer
 from dicewright.cli.terminal import FAILED, REFUSED, Terminal
@@ -41,7 +40,7 @@ def new(file: Path) -> None:
     terminal = Terminal()
     with terminal.guarding():
         path = starter.write(file)
-    name = shlex.quote(str(path))
+    name = shell.quote(str(path))
     terminal.show_plain(
         f"Wrote {path}. Change its rules, and try them with:\n"
         f"  dicewright check {name}\n"

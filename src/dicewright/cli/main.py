@@ -6,8 +6,10 @@ import typer
 
 import dicewright
 from dicewright.cli import dice_commands, game_commands, table_commands
+from dicewright.cli.flags import Commands
 
 app = typer.Typer(
+    cls=Commands,
     help="A lab for dice games: write the rules once, then simulate, solve, tune and play it.",
     epilog="Start with: dicewright games, or dicewright compare liars-dice liars-dice:house",
     no_args_is_help=True,
@@ -38,4 +40,5 @@ app.add_typer(table_commands.app)
 
 def main() -> None:
     """Run the command line."""
-    app(prog_name="dicewright")
+    # On Windows, Typer would take the * of `roll 2d6 "*" 3` for every file in the folder.
+    app(prog_name="dicewright", windows_expand_args=False)

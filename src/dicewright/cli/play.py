@@ -3,7 +3,6 @@
 import datetime
 import inspect
 import itertools
-import shlex
 import signal
 import threading
 from collections.abc import Iterator, Mapping
@@ -13,7 +12,7 @@ from typing import Any
 
 import typer
 
-from dicewright import catalog, game_files, spelling
+from dicewright import catalog, game_files, shell, spelling
 from dicewright.cli import logs
 from dicewright.cli.screen import Screen
 from dicewright.cli.sitting import Sitting
@@ -151,7 +150,7 @@ def _abandon(screen: Screen, named: str | None) -> None:
 
 
 def _farewell(screen: Screen, log: Log, path: Path, game_file: str) -> None:
-    words = shlex.join([str(path), *["--game", game_file] * headers.needs_file(log)])
+    words = shell.join([str(path), *["--game", game_file] * headers.needs_file(log)])
     screen.say("")
     if log.end is not None:
         screen.show_plain(f"Seed        {log.end.seed}")

@@ -55,10 +55,17 @@ class Screen(Terminal):
 
     def forget_keys(self) -> None:
         """Drop what was typed ahead: a second Enter must not show the next player's secrets."""
-        if self._pace and sys.platform != "win32":
+        if not self._pace:
+            return
+        self.pause()
+        if sys.platform == "win32":
+            import msvcrt
+
+            while msvcrt.kbhit():
+                msvcrt.getwch()
+        else:
             import termios
 
-            self.pause()
             termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
     def clear(self) -> None:

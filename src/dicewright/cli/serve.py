@@ -22,6 +22,7 @@ def serve(
         lines = [f"Dicewright is serving at {server.address.own}"]
         if server.address.shared:
             lines.append(f"Friends can join at {server.address.shared}")
+            lines += (f"  or, on another of its networks, {each}" for each in server.address.others)
         else:
             lines.append("Only this computer can join. For friends nearby, add --host 0.0.0.0")
         terminal.show_plain("\n".join([*lines, f"Tables are kept in {server.path}. Ctrl-C stops."]))

@@ -3,12 +3,11 @@
 import itertools
 import math
 import random
-import shlex
 from collections import Counter
 from fractions import Fraction
 from typing import Any
 
-from dicewright import spelling
+from dicewright import shell, spelling
 from dicewright.dice import exact, notation, rolling, sizes
 from dicewright.dice.bets import Wager
 from dicewright.dice.distributions import Odds
@@ -106,4 +105,4 @@ def _sampled(read: Expression, samples: int, seed: int, progress: Progress) -> S
 
 
 def _command(read: Expression, flags: list[str]) -> str:
-    return shlex.join(["dicewright", "odds", str(read), *flags])
+    return shell.join(["dicewright", "odds", str(read), *flags])

@@ -1,12 +1,12 @@
 """Stop an interpreted turn that never returns."""
 
 import ctypes
-import functools
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from dicewright.engine import thread_time
 from dicewright.errors import EndlessTurnError
 from dicewright.rules.game import Game
 
@@ -24,17 +24,16 @@ class _Watch:
 
     def __init__(self, game: Game) -> None:
         self._game, self._player = game, threading.get_ident()
-        self._clock = time.process_time
-        if hasattr(time, "pthread_getcpuclockid"):
-            own = time.pthread_getcpuclockid(self._player)
-            self._clock = functools.partial(time.clock_gettime, own)
-        self._step, self._since = None, self._clock()
+        self._clock, self._step = thread_time.clock(), None
+        self._since: float | None = None
 
     def look(self) -> None:
         if (step := self._game.__dict__.get("_dw_steps")) != self._step:
-            self._step, self._since = step, self._clock()
+            self._step, self._since = step, None
+        elif self._since is None:  # the clock can be slow to read, so only a long turn does
+            self._since = self._clock()
         elif self._clock() - self._since > PATIENCE_SECONDS:
-            self._since, error = self._clock(), ctypes.py_object(_Overrun)
+            self._since, error = None, ctypes.py_object(_Overrun)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._player), error)
 
 

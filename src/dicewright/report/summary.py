@@ -1,10 +1,10 @@
 """All that is said of a result, whether in a terminal or on a page."""
 
 import math
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from dicewright import shell
 from dicewright.analysis.comparison import Comparison
 from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.feedback import Analysis
@@ -105,7 +105,7 @@ def _of_tournament(result: Tournament) -> Summary:
         warning *= result.done == 1
         if result.file and result.done == 1 and result.command.startswith("dicewright "):
             words = ["dicewright", "simulate", result.label, "--strategy", result.file]
-            next_steps = ["Give its file as a strategy to any command:", shlex.join(words)]
+            next_steps = ["Give its file as a strategy to any command:", shell.join(words)]
     return Summary(
         f"A bot for {result.label}" if is_training else f"Who plays {result.label} best?",
         [],

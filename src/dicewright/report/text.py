@@ -2,11 +2,11 @@
 
 import linecache
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
+from dicewright import shell
 from dicewright.errors import Location
 from dicewright.spelling import once_if_alike
 
@@ -58,7 +58,7 @@ def replay_command(
     words = ["dicewright", "simulate", game, "--seed", str(seed), "--trace", str(number)]
     for name in once_if_alike(strategies):
         words += ["--strategy", name]
-    return shlex.join(words + (["--max-turns", max_turns] if max_turns else []))
+    return shell.join(words + (["--max-turns", max_turns] if max_turns else []))
 
 
 def source_lines(frames: Sequence[Location]) -> Iterator[Text]:

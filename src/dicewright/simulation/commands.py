@@ -1,10 +1,9 @@
 """The command, or the Python call, that gives a result again."""
 
 import os
-import shlex
 from collections.abc import Mapping, Sequence
 
-from dicewright import catalog
+from dicewright import catalog, shell
 from dicewright.rules.strategies import STRONG, Bot
 from dicewright.simulation.plan import DEFAULT_MAX_TURNS, Plan
 
@@ -72,7 +71,7 @@ def _spelt(
                     f"--{'no-' * (each is False)}{flag}",
                     *[str(each)] * (type(each) is not bool),
                 ]
-        return shlex.join(line)
+        return shell.join(line)
     arguments = [*(repr(plan.game) for plan in plans), *map(repr, words)]
     arguments += [f"{name}={value!r}" for name, value in given.items()]
     return f"dicewright.{verb}({', '.join(arguments)})"

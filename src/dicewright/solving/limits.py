@@ -8,7 +8,6 @@ from pathlib import Path
 from dicewright.errors import InputError
 
 _SHARE = 3
-_UNKNOWN_MACHINE = 8 * 10**9
 _LEAST = 10**7
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _SIZE = re.compile(r"\s*(\d[\d_]*(?:\.\d+)?)\s*([kmgt])(i?)b?\s*", re.IGNORECASE)
@@ -18,13 +17,13 @@ def default_memory() -> int:
     """DICEWRIGHT_MEMORY; or a third of the machine's memory, or of its container's."""
     if chosen := os.environ.get("DICEWRIGHT_MEMORY"):
         return read_memory(chosen, "DICEWRIGHT_MEMORY")
-    sizes = []
-    with contextlib.suppress(AttributeError, OSError, ValueError):
-        sizes.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    import psutil  # which only solving needs
+
+    sizes = [int(psutil.virtual_memory().total)]
     for file in _CONTAINER_LIMITS:
         with contextlib.suppress(OSError, ValueError):
             sizes.append(int(Path(file).read_text()))
-    return min(sizes, default=_UNKNOWN_MACHINE) // _SHARE
+    return min(sizes) // _SHARE
 
 
 def read_memory(given: object, name: str = "memory") -> int:

@@ -1,12 +1,11 @@
 """Why a game cannot be solved, and what to do instead."""
 
-import shlex
 import warnings
 from collections.abc import Iterator
 
 import numpy as np
 
-from dicewright import catalog
+from dicewright import catalog, shell
 from dicewright.engine.buffers import Ints
 from dicewright.engine.outside import Surroundings
 from dicewright.engine.states import CLOCK, LOOSE
@@ -30,14 +29,14 @@ def estimate_instead(task: Task, may_choose: bool = True) -> str:
         if needs_bot:
             return f"For a strong bot instead: dicewright.train({task.game!r})"
         return f"To estimate it instead: dicewright.simulate({task.game!r})"
-    label = shlex.quote(catalog.label(task.game))
+    label = shell.quote(catalog.label(task.game))
     if needs_bot:
         return (
             f"For a strong bot instead: dicewright train {label} --out my.bot\n"
             f"To estimate it with one: dicewright simulate {label} --strategy strong"
         )
     names = [] if is_solved else [bot.name for bot in task.bots]
-    flags = [f" --strategy {shlex.quote(n)}" for n in (once_if_alike(names))]
+    flags = [f" --strategy {shell.quote(n)}" for n in (once_if_alike(names))]
     return f"To estimate it instead: dicewright simulate {label}{''.join(flags)}"
 
 

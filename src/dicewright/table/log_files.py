@@ -118,8 +118,7 @@ class LogFile:
                         "uses it, and resume."
                     )
                 self._size += file.write(_encoded(entries))
-                file.flush()
-                os.fsync(file.fileno())
+                files.flush_to_disk(file)
         except OSError as error:
             raise InputError(f"Cannot write {self.path}: {error.strerror}.") from None
 

@@ -9,15 +9,24 @@ import ifaddr
 
 from dicewright.errors import InputError
 
+# Addresses that are set aside for examples, so only the default route leads to them.
+_NOWHERE = {socket.AF_INET: "203.0.113.1", socket.AF_INET6: "2001:db8::1"}
+
 
 class Address:
-    """Holds the listening socket. `own` is for this computer, and `shared`, if any, for others."""
+    """Holds the listening socket. `own` is for this computer, and `shared`, if any, for others.
+
+    `others` are for friends on this computer's other networks.
+    """
 
     def __init__(self, host: str, port: int, public_url: str | None) -> None:
         public = _public(public_url) if public_url is not None else None
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        serves_both = host == "::" and socket.has_dualstack_ipv6()
         try:
-            self.socket = socket.create_server((host, port), family=family, backlog=2048)
+            self.socket = socket.create_server(
+                (host, port), family=family, backlog=2048, dualstack_ipv6=serves_both
+            )
         except (OSError, UnicodeError, TypeError) as error:
             reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
             raise InputError(
@@ -29,8 +38,11 @@ class Address:
         number = ipaddress.ip_address(bound.partition("%")[0])
         loopback = "::1" if ":" in host else "127.0.0.1"
         self.own = _url(loopback if number.is_unspecified else bound, port)
-        nearby = _nearby() if number.is_unspecified else None if number.is_loopback else bound
-        self.shared = public or (nearby and _url(nearby, port))
+        nearby = [] if number.is_loopback else [bound]
+        if number.is_unspecified:
+            nearby = _nearby(socket.AF_INET if serves_both else family)
+        links = [public] if public else [_url(each, port) for each in nearby]
+        self.shared, self.others = next(iter(links), None), links[1:]
         self._public = public
         machine = socket.gethostname().lower()
         self._names = {"localhost", host.lower(), machine, urlsplit(public or "").hostname}
@@ -73,16 +85,23 @@ def _is_number(name: str) -> bool:
     return True
 
 
-def _nearby() -> str | None:
-    """This computer's address on a home network, rather than on a container's or a VPN's."""
+def _nearby(family: socket.AddressFamily) -> list[str]:
+    """This computer's addresses. First is the default route's, which is no virtual machine's."""
+    every = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
+    numbers = [ipaddress.ip_address(ip if isinstance(ip, str) else ip[0]) for ip in every]
     found = [
-        each.ip
-        for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-        if isinstance(each.ip, str) and not each.ip.startswith(("127.", "169.254."))
+        str(each)
+        for each in dict.fromkeys(numbers)
+        if (each.version == 4) == (family == socket.AF_INET)
+        and not (each.is_loopback or each.is_link_local)
     ]
-    return min(
-        found,
-        key=lambda ip: (not ip.startswith("192.168."), not ip.startswith("10.")),
-        default=None,
-    )
+    routed = _on_default_route(family)
+    return sorted(found, key=lambda ip: (ip != routed, not ip.startswith("192.168.")))
+
+
+def _on_default_route(family: socket.AddressFamily) -> str | None:
+    """Connecting a datagram socket picks a route, and sends nothing."""
+    with suppress(OSError), socket.socket(family, socket.SOCK_DGRAM) as unused:
+        unused.connect((_NOWHERE[family], 9))
+        return str(unused.getsockname()[0])
+    return None

@@ -1,5 +1,6 @@
 """Put a server together, and run it."""
 
+import asyncio
 import gc
 import sys
 from collections.abc import Callable, Sequence
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import uvicorn
 
-from dicewright.web import limits, routes
+from dicewright.web import event_loop, limits, routes
 from dicewright.web.addresses import Address
 from dicewright.web.menu import Menu
 from dicewright.web.rooms import House
@@ -53,7 +54,8 @@ class Server:
         gc.freeze()
         gc.set_threshold(5_000, 5, 40)
         try:
-            uvicorn.Server(settings).run([self.address.socket])
+            with asyncio.Runner(loop_factory=event_loop.new) as runner:
+                runner.run(uvicorn.Server(settings).serve([self.address.socket]))
         finally:
             self._house.store.close()
 

@@ -58,7 +58,8 @@ class Store:
             raise sqlite3.DatabaseError("it is another program's database")
         files.require_version(str(self.path), one("PRAGMA user_version"), VERSION)
         self._db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; BEGIN EXCLUSIVE; COMMIT"
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; "
+            "BEGIN EXCLUSIVE; COMMIT"
         )
 
     def close(self) -> None:

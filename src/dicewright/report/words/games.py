@@ -1,8 +1,8 @@
 """What one rule set's figures mean."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
+from dicewright import shell
 from dicewright.analysis import patterns
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.lengths import usual_lengths
@@ -259,5 +259,5 @@ def next_steps(result: Analysis) -> list[str]:
     targets = " ".join(f"--target {each}" for each in wanted)
     return [
         f"To search for better rules, give a range for any of its options ({', '.join(names)}):",
-        f"dicewright tune {shlex.quote(result.label)} OPTION=LOW..HIGH {targets}",
+        f"dicewright tune {shell.quote(result.label)} OPTION=LOW..HIGH {targets}",
     ]

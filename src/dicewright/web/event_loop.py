@@ -1,0 +1,40 @@
+"""The event loop that a server runs on."""
+
+import asyncio
+import socket
+import sys
+from typing import Any
+
+_BEFORE_RETRYING = 0.02  # seconds
+
+if sys.platform == "win32":
+
+    class _Proactor(asyncio.IocpProactor):
+        """Python's own stops listening for good if a caller hangs up while it is being accepted
+        (CPython issue 93821). Its other loop has no such fault, but takes only 512 sockets."""
+
+        def accept(self, listener: socket.socket) -> asyncio.Future[Any]:
+            return asyncio.ensure_future(self._until_accepted(listener))
+
+        async def _until_accepted(self, listener: socket.socket) -> Any:
+            while True:
+                try:
+                    return await super().accept(listener)
+                except OSError:
+                    if listener.fileno() == -1:
+                        raise
+                    await asyncio.sleep(_BEFORE_RETRYING)
+
+
+def new() -> asyncio.AbstractEventLoop:
+    """One that goes on accepting callers, whatever became of the last."""
+    if sys.platform != "win32":
+        return asyncio.new_event_loop()
+    loop = asyncio.ProactorEventLoop(_Proactor())
+    loop.set_exception_handler(_unless_hung_up)
+    return loop
+
+
+def _unless_hung_up(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    if not isinstance(context.get("exception"), OSError):
+        loop.default_exception_handler(context)
