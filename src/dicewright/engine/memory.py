@@ -5,6 +5,9 @@ lists, headers first. Above it come the control words, then the image that the f
 out: options, fields, the driver's state and constant tables.
 """
 
+# The one function that compiled code exports, and what it returns on stopping at a site
+ENTRY, STOPPED = "dicewright_run", -1
+
 # Control words
 SITE, FUEL, NEXT_HEADER, NEXT_ITEM, CALL_DEPTH, STOP = range(6)
 CONTROL_WORDS = 8

@@ -16,6 +16,7 @@ from dicewright.engine.leaks import leaks
 from dicewright.engine.lowering.problems import Problem, UnsupportedError
 from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.native.machine import Machine
+from dicewright.engine.native.machine_code import Tier
 from dicewright.engine.network import Brain
 from dicewright.engine.outside import Surroundings, refuse
 from dicewright.engine.outside_state import OutsideState
@@ -32,6 +33,7 @@ from dicewright.rules.strategies import Bot
 
 _GAMES_A_BATCH = 1 << 24
 _TRACE = 0.8
+_SPECIALISE_FROM_EFFORT = 0.08  # a few seconds
 _IDLE_STEPS = 30  # with no choice to make, after which a game is taken to have none
 
 
@@ -89,7 +91,10 @@ class Trainer:
         """Without this it trains the same bot, interpreted."""
         self._warn = compiler.warn
         try:
-            self._machines = [compiler.machines(lane, 1)[0] for lane in self._lanes]
+            is_long = self._schedule.effort >= _SPECIALISE_FROM_EFFORT
+            tier = Tier.SPECIALISED if is_long else Tier.LIGHT
+            (first,) = compiler.machines(self._lanes[0], 1, tier)
+            self._machines = [first, *map(first.another, self._lanes[1:])]
             self.compiled = True
         except UnsupportedError as error:
             consequence = "The bot trains interpreted, on far fewer games, so it will be weak."

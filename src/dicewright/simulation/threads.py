@@ -1,17 +1,14 @@
 """Play a plan's games on this computer, in chunks, compiled wherever that is possible."""
 
 import functools
-import time
 import weakref
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from dicewright import pool
-from dicewright.engine.native import machine
 from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.native.machine import Machine
 from dicewright.simulation import players
@@ -24,10 +21,6 @@ T = TypeVar("T", bound=Tally)
 
 _CHUNK_SECONDS = 0.02
 _FEW_REPLAYS = 20
-# Tuning takes up to a second and saves about a third, so only longer runs gain by it.
-TUNE_AFTER_SECONDS = 1.0
-# The cells of a sweep are seldom played again, so there it must pay at once.
-_TUNE_PARTS_AFTER_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
@@ -56,7 +49,7 @@ class OnThreads(Generic[T]):
         self._machines: list[Machine] = []
         if not order.plan.interpret:
             self._machines = compiler.machines_if_possible(self._kernel, threads)
-        self._size, self.seconds_tuning = 1, 0.0
+        self._size = 1
         self.speed = self._most_timed = 0.0  # games a second on a thread, in the largest chunk
         self.all_compiled = bool(self._machines)
         self._pool = pool.Pool(self._machines)
@@ -68,9 +61,14 @@ class OnThreads(Generic[T]):
             each.stop()
         self._close_pool()
 
+    @property
+    def seconds_compiling(self) -> float:
+        """How long play has waited for better code."""
+        return self._machines[0].code.seconds_compiling if self._machines else 0.0
+
     def seconds_playing(self, elapsed: float) -> float:
         """How much of the time that has gone by counts as play."""
-        return elapsed - self.seconds_tuning
+        return elapsed - self.seconds_compiling
 
     def tallies(self, games: Chunk) -> Generator[T, None, None]:
         """One for each piece of these games. Raises PlayError or RoundKindError."""
@@ -102,7 +100,7 @@ class OnThreads(Generic[T]):
             if played.count:
                 self._pace(played)
                 yield played
-                self._tune_if_worthwhile(played, waiting)
+                self._improve_code(played, waiting)
             if played.problem is not None:
                 replayed = players.replay(self._kernel, played)
                 if self.all_compiled:
@@ -118,21 +116,15 @@ class OnThreads(Generic[T]):
                 if rest.count:
                     waiting.appendleft(self._submit(rest))
 
-    def _tune_if_worthwhile(self, played: Played, waiting: Iterable[Future[Played]]) -> None:
-        if self.seconds_tuning or played.seconds < _CHUNK_SECONDS / 4:  # too short to go by
-            return
-        plan = self._order.plan
-        to_go = (plan.games - played.chunk.first) * played.seconds / played.count / plan.threads
-        if to_go < (_TUNE_PARTS_AFTER_SECONDS if self._order.is_part else TUNE_AFTER_SECONDS):
-            return
-        for future in waiting:  # so that no game is played while the clock is stopped
-            pool.outcome(future)
-        started, lowered = time.perf_counter(), self._machines[0].program
-        with suppress(Exception):  # the code at hand plays the same games
-            entry = pool.in_background(lambda: machine.load(lowered, tuned=True))
-            for each in self._machines:
-                each.entry = entry
-        self.seconds_tuning = time.perf_counter() - started
+    def _improve_code(self, played: Played, waiting: Iterable[Future[Played]]) -> None:
+        plan, code = self._order.plan, self._machines[0].code
+        seconds = played.seconds / plan.threads
+        is_telling = played.seconds >= _CHUNK_SECONDS / 4
+        to_go = is_telling * (plan.games - played.chunk.first) * seconds / played.count
+        if (tier := code.worth(seconds, to_go, is_part=self._order.is_part)) > code.tier:
+            for future in waiting:  # so that no game is played while the clock is stopped
+                pool.outcome(future)
+            code.improve(tier)
 
     def _submit(self, chunk: Chunk) -> Future[Played]:
         return self._pool.submit(functools.partial(players.run_compiled, self._kernel, chunk=chunk))

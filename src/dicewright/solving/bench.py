@@ -1,6 +1,7 @@
 """What the steps of solving share: limits, compiled code and the progress display."""
 
 import copy
+import functools
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -10,19 +11,18 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dicewright import pool
-from dicewright.engine.lowering import program
-from dicewright.engine.lowering.problems import Problem
+from dicewright.engine.lowering.problems import Problem, UnsupportedError
 from dicewright.engine.lowering.program import Program
-from dicewright.engine.native import machine
-from dicewright.engine.native.compiler import Compilable, Compiler
-from dicewright.engine.native.loader import Entry
+from dicewright.engine.native import program_cache
+from dicewright.engine.native.compiler import SLOWER, Compilable, Compiler
 from dicewright.engine.native.machine import Machine
+from dicewright.engine.native.machine_code import MachineCode, Tier
 from dicewright.progress import Progress
 from dicewright.solving import limits
 
 R = TypeVar("R")
 
-_ROUTINES: dict[type, tuple[Program, Entry]] = {}
+_ROUTINES: dict[type, tuple[Program, MachineCode]] = {}
 
 
 class _Listener(Progress):
@@ -100,14 +100,19 @@ class Bench:
     def prepare(self, routine: Any) -> None:
         """Compile now what `compiled` will need."""
         if type(routine) not in _ROUTINES:
-            with self.compiling():
-                _ROUTINES[type(routine)] = self._load(routine)
+            try:
+                with self.compiling():
+                    _ROUTINES[type(routine)] = self._load(routine)
+            except UnsupportedError as error:
+                self.compiler.warn(error.problem, SLOWER)
 
     def compiled(self, routine: Any) -> Callable[..., int]:
-        """The `run` of an object that works on arrays alone, as machine code."""
+        """The `run` of an object that works on arrays alone, as machine code if any can run."""
         self.prepare(routine)
-        lowered, entry = _ROUTINES[type(routine)]
-        loaded = Machine(lowered.refilled(routine), entry)
+        if type(routine) not in _ROUTINES:
+            return routine.run  # type: ignore[no-any-return]
+        lowered, code = _ROUTINES[type(routine)]
+        loaded = Machine(lowered.refilled(routine), code)
 
         def run(*arguments: int) -> int:
             result = loaded.call_in_place(*arguments)
@@ -116,12 +121,11 @@ class Bench:
 
         return run
 
-    def _load(self, routine: Any) -> tuple[Program, Entry]:
+    def _load(self, routine: Any) -> tuple[Program, MachineCode]:
         sample = copy.copy(routine)  # which is kept for good, and so must not hold the arrays
         for name, value in vars(routine).items():
             if isinstance(value, memoryview):
                 setattr(sample, name, np.array(value[:0]).data)
-        lowered = program.lower(sample.run, None)
-        return lowered, pool.in_background(
-            lambda: machine.load(lowered, lambda: self.report("compiling the solver (once only)"))
-        )
+        on_compile = functools.partial(self.report, "compiling the solver (once only)")
+        lowered = program_cache.obtain(sample, None, None, on_compile)
+        return lowered, MachineCode(lowered, on_compile, Tier.OPTIMISED)

@@ -3,14 +3,13 @@
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import suppress
 from dataclasses import replace
 
 from dicewright import pool
 from dicewright.engine.enumerating import EndlessPath
 from dicewright.engine.lowering.problems import Problem
-from dicewright.engine.native import machine
 from dicewright.engine.native.machine import Machine
+from dicewright.engine.native.machine_code import Tier
 from dicewright.engine.outside import Surroundings, refuse
 from dicewright.engine.outside_state import OutsideState
 from dicewright.engine.states import BEFORE_SETUP, SEAT
@@ -37,7 +36,7 @@ _SLICE, _INTERPRETED_SLICE = 50_000, 300
 _MOST_INTERPRETED_PATHS = 500_000
 _BATCH_EDGES = 100_000
 _MOST_THREADS = 8  # more would only wait for the one that stores
-_TUNE_AFTER_STATES, _WARN_AFTER_STATES = 200_000, 3_000_000
+_SPECIALISE_AFTER_STATES, _WARN_AFTER_STATES = 100_000, 3_000_000
 _WORDS_TO_SOLVE_A_NODE, _MORE_WITH_CHOICES = 14, 8
 
 
@@ -98,17 +97,13 @@ class _Search:
         self._turn = self._own.turn
         self._machine = bench.machine_for(self._own)
         self._is_compiled = self._machine is not None
-        self._is_tuned = self._has_warned = self._is_smooth = False
+        self._has_warned = self._is_smooth = False
         self._crew: list[tuple[Explorer, Machine]] = []
         self._pool: pool.Pool[None] = pool.Pool([])
         self._rehash()
 
     def _explorer(self) -> Explorer:
         return Explorer(self._task.turn(self._store.packing), self._store)
-
-    def _load(self, explorer: Explorer) -> Machine:
-        with self._bench.compiling():
-            return self._bench.compiler.machines(explorer, 1)[0]
 
     def close(self) -> None:
         """Stop the threads."""
@@ -144,10 +139,11 @@ class _Search:
         if not (self._is_smooth and self._is_compiled and store.nodes - store.explored > 2 * batch):
             return
         if not self._crew:
+            assert self._machine is not None
             self._pool = pool.Pool([None] * threads)
             for explorer in (self._explorer() for _ in range(threads + 1)):
                 explorer.turn.make_room(4 * _BATCH_EDGES)
-                self._crew.append((explorer, self._load(explorer)))
+                self._crew.append((explorer, self._machine.another(explorer)))
         idle, upcoming = list(self._crew), store.explored
         busy: deque[tuple[Explorer, Machine, Future[int | Problem]]] = deque()
         while True:
@@ -199,12 +195,9 @@ class _Search:
             self._has_warned, keys = True, store.all_keys()[store.root + 1 :]
             refusals.warn_of_growth(self._task, self._bench.memory, store.packing, keys)
         self._bench.report(f"{store.states:,} states so far")
-        if store.states > _TUNE_AFTER_STATES and self._machine and not self._is_tuned:
-            self._is_tuned, lowered = True, self._machine.program
-            with self._bench.compiling(), suppress(Exception):  # the code at hand will do
-                entry = pool.in_background(lambda: machine.load(lowered, tuned=True))
-                for each in (self._machine, *(loaded for _, loaded in self._crew)):
-                    each.entry = entry
+        if store.states > _SPECIALISE_AFTER_STATES and self._machine:
+            with self._bench.compiling():
+                self._machine.code.improve(Tier.SPECIALISED)
 
     def _make_room(self, explorer: Explorer) -> None:
         if not self._store.has_room(explorer.turn):

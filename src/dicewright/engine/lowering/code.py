@@ -213,14 +213,14 @@ class Code:
         self.stop("break")
 
 
-def render(block: Block, results: int, indent: str = "    ") -> Iterator[str]:
+def render(block: Block, results: int, indent: str = " ") -> Iterator[str]:
     """A block, of a function that returns so many words, as lines of Python."""
     if not block:
         yield f"{indent}pass"
     for statement in block:
         if isinstance(statement, Nested):
             yield indent + statement.header
-            yield from render(statement.body, results, indent + "    ")
+            yield from render(statement.body, results, indent + " ")
         elif isinstance(statement, Failure):
             yield f"{indent}require(m, {statement.site}, 0)"
             yield f"{indent}return {', '.join('0' * max(1, results))}"  # never reached

@@ -1,47 +1,120 @@
 """A lowered program's memory, filled with one run's options, bots and seed."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from dicewright.engine.lowering.image import type_of
+from dicewright.engine.lowering.image import Image, type_of
 from dicewright.engine.lowering.layout import Layout, kinds_type, span
 from dicewright.engine.lowering.types import Buffer, Scalar, Type, fits
 from dicewright.rules.driver import Stateful
 from dicewright.rules.fields import Field
+
+Path = tuple[str, ...]  # the attributes that lead from one engine object to another
+Shape = tuple[tuple[Path, type], ...]
 
 
 class MisfitError(Exception):
     """These objects hold other kinds of value than those that were lowered."""
 
 
+class Slot(NamedTuple):
+    """Where an engine object's attribute is. `owner` is that object's place in the shape."""
+
+    owner: int
+    name: str
+    type: Type
+    address: int
+
+
+class FieldPlace(NamedTuple):
+    """The addresses of a field, of its first value and of its lists' lengths."""
+
+    name: str
+    address: int
+    first_value: int
+    sizes: int
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where lowered code expects its data, for any engine object of one shape."""
+
+    shape: Shape
+    game: int | None  # its place in the shape
+    slots: tuple[Slot, ...]
+    fields: tuple[FieldPlace, ...]
+    settings: tuple[int, ...]
+    image: Image
+
+    @classmethod
+    def of(cls, layout: Layout, root: object) -> "Placement":
+        """That which lowering a method of `root` has arrived at."""
+        objects = engine_objects(root)
+        numbers = {id(each): number for number, each in enumerate(objects.values())}
+        slots = tuple(
+            Slot(numbers[id(owner)], name, of, at)
+            for owner, name, of, at in layout.attributes()
+            if not isinstance(vars(owner)[name], Stateful)
+        )
+        fields = tuple(
+            FieldPlace(field.name, at, layout.first_values[field], layout.sizes[field])
+            for field, at in layout.fields.items()
+        )
+        game, settings = numbers.get(id(layout.game)), tuple(sorted(layout.settings))
+        return cls(shape_of(objects), game, slots, fields, settings, layout.image.copy())
+
+
+def engine_objects(root: object) -> dict[Path, Any]:
+    """An engine object and those within it, each by the first way to it."""
+    found: dict[int, tuple[Path, object]] = {}
+
+    def visit(path: Path, each: object) -> None:
+        found[id(each)] = path, each
+        for name, value in sorted(vars(each).items()):
+            if isinstance(value, Stateful) and id(value) not in found:
+                visit((*path, name), value)
+
+    visit((), root)
+    return dict(found.values())
+
+
+def shape_of(objects: dict[Path, Any]) -> Shape:
+    """Their classes."""
+    return tuple((path, type(each)) for path, each in objects.items())
+
+
 class Contents:
     """The values are those of `root`: the object that was lowered, or another built like it."""
 
-    def __init__(self, layout: Layout, lowered: object, root: object) -> None:
-        twins = dict(_pair_up(lowered, root, set()))
-        self._layout = layout
-        game: Any = layout.game
-        self._game = twins.get(id(game), game)
+    def __init__(self, placement: Placement, root: object) -> None:
+        if shape_of(found := engine_objects(root)) != placement.shape:
+            raise MisfitError
+        objects = list(found.values())
+        self.placement, self.image = placement, placement.image.copy()
+        game: Any = None if placement.game is None else objects[placement.game]
+        self._game = game
         self._places: dict[tuple[int, str], tuple[object, Type, int]] = {}
-        self.image = layout.image.copy()
-        for original, name, of, at in layout.attributes():
-            owner = twins.get(id(original), original)
+        for number, name, of, at in placement.slots:
+            owner = objects[number]
+            if name not in vars(owner) or not fits(type_of([value := vars(owner)[name]]), of):
+                raise MisfitError
             self._places[id(owner), name] = owner, of, at
-            value = vars(owner)[name]
-            if not isinstance(value, Stateful):
-                if owner is not original and not fits(type_of([value]), of):
-                    raise MisfitError
-                self.image.write(at, self.image.encode(value, of))
-        for field, start in layout.first_values.items():
-            self.image.write(layout.sizes[field], self._game._dw_sizes[field.name])
-            for at, item in _items(field, vars(self._game)[field.name], start, 0):
-                self.image.write(at, self.image.encode(item, kinds_type(field.kinds)))
+            self.image.write(at, self.image.encode(value, of))
+        for field, place in self._fields():
+            self.image.write(place.sizes, self._game._dw_sizes[field.name])
+            of = kinds_type(field.kinds)
+            for at, item in _items(field, vars(self._game)[field.name], place.first_value, 0):
+                self.image.write(at, self.image.encode(item, of))
         self.image.list_string_digests()
+
+    def _fields(self) -> list[tuple[Field, FieldPlace]]:
+        return [(self._game._dw_schema.fields[each.name], each) for each in self.placement.fields]
 
     @property
     def settings(self) -> dict[int, int]:
         """The words that the options settle, by address."""
-        return {at: self.image.words[at] for at in sorted(self._layout.settings)}
+        return {at: self.image.words[at] for at in self.placement.settings}
 
     def place(self, owner: object, name: str) -> tuple[Type, int]:
         """The type and address of an engine object's attribute."""
@@ -55,7 +128,7 @@ class Contents:
 
     def read_fields(self, words: Sequence[int]) -> dict[str, Any]:
         """The fields' values in a memory that compiled code has played on."""
-        return {f.name: self._read(f, words, at, 0) for f, at in self._layout.fields.items()}
+        return {f.name: self._read(f, words, place.address, 0) for f, place in self._fields()}
 
     def _read(self, field: Field, words: Sequence[int], at: int, depth: int) -> Any:
         if depth == len(field.shape):
@@ -65,17 +138,6 @@ class Contents:
             self._read(field, words, at + index * span(field, depth + 1), depth + 1)
             for index in range(self._game._dw_sizes[field.name][depth])
         ]
-
-
-def _pair_up(old: object, new: object, seen: set[int]) -> Iterator[tuple[int, Any]]:
-    """Each engine object within `old`, by id, with the one in the same place within `new`."""
-    if type(old) is not type(new):
-        raise MisfitError
-    seen.add(id(old))
-    yield id(old), new
-    for name, value in vars(old).items():
-        if isinstance(value, Stateful) and id(value) not in seen:
-            yield from _pair_up(value, vars(new).get(name), seen)
 
 
 def _items(field: Field, value: Any, at: int, depth: int) -> Iterator[tuple[int, Any]]:

@@ -68,9 +68,7 @@ class Function:
     jumps: list[tuple[int, str | None]] = field(default_factory=list)  # where `break` goes
     parameters: list[str] = field(default_factory=list)
     calls: list[str] = field(default_factory=list)  # a name for each call that it makes
-    size: int = 0  # in lines, with those of the callees inlined into it
     is_compact: bool = False
-    is_inlined: bool = False
 
 
 class Context:
@@ -84,7 +82,7 @@ class Context:
         self.layout = layout
         self.notes: dict[Hashable, Notes] = {}
         self.made: dict[Hashable, Any] = {}
-        self._sources: dict[FunctionType, Source] = {}
+        self.sources: dict[FunctionType, Source] = {}
         self.begin_pass()
 
     def begin_pass(self) -> None:
@@ -114,9 +112,9 @@ class Context:
 
     def source(self, function: FunctionType) -> Source:
         """A Python function's source."""
-        if function not in self._sources:
-            self._sources[function] = Source(function)
-        return self._sources[function]
+        if function not in self.sources:
+            self.sources[function] = Source(function)
+        return self.sources[function]
 
     def cell(self, notes: Notes, key: Hashable) -> Cell:
         """The cell that `key` had in the last pass."""

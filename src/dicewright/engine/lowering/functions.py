@@ -1,12 +1,11 @@
 """Lower the body of a Python function, once for each set of argument types."""
 
 import ast
-from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 
 from dicewright.engine import memory
 from dicewright.engine.lowering import expressions, library, scopes, source, statements
-from dicewright.engine.lowering.code import NOTHING, Unreachable, Value, render
+from dicewright.engine.lowering.code import NOTHING, Unreachable, Value
 from dicewright.engine.lowering.context import Context, Function, Notes
 from dicewright.engine.lowering.problems import TOO_DEEP, UnsupportedError
 from dicewright.engine.lowering.scopes import Scope
@@ -14,8 +13,6 @@ from dicewright.engine.lowering.source import Routine, Source
 from dicewright.engine.lowering.types import NEVER, fits, join
 
 _LARGEST_INLINED_EXPRESSION = 60  # syntax nodes
-_LARGEST_INLINED_FUNCTION = 400  # generated lines; LLVM decides about larger ones
-_LARGEST_FLATTENED_PROGRAM = 1800  # LLVM is slow on one huge function
 _DEEPEST_CALLS = 60
 
 
@@ -105,9 +102,7 @@ def _define(
         pass
     finally:
         cx.stack.pop()
-    function.size += len(list(render(function.code.body, 0)))
     function.is_compact = hasattr(of.function, "_dw_compact")
-    function.is_inlined = function.size <= _LARGEST_INLINED_FUNCTION and not notes.is_recursive
     cx.finished.append(function)
     return function
 
@@ -128,29 +123,8 @@ def _call_defined(cx: Context, function: Function, values: dict[str, Value]) -> 
     assignment = f"{', '.join(names)} = " if names else ""
     cx.code.line(f"{assignment}{function.name}({', '.join(['m', *words])})")
     cx.function.calls.append(function.name)
-    cx.function.size += function.size if function.is_inlined and not function.is_compact else 0
     if result == NEVER:
         cx.fail()
     for replaced in list(function.notes.replaces):
         scopes.list_replaced(cx, replaced)
     return Value(result, names)
-
-
-def text(finished: list[Function]) -> str:
-    """Finished functions, callees first, as Python."""
-    copies: Counter[str] = Counter()
-    is_small = sum(len(list(_lines(each))) for each in finished) <= _LARGEST_FLATTENED_PROGRAM
-    for function in reversed(finished if is_small else []):
-        # A function that only one place calls adds no code by being inlined.
-        function.is_inlined |= copies[function.name] == 1 and not function.notes.is_recursive
-        for callee in function.calls:
-            copies[callee] += copies[function.name] if function.is_inlined else 1
-    return "".join(f"{line}\n" for function in finished for line in _lines(function))
-
-
-def _lines(function: Function) -> Iterator[str]:
-    results = function.result.read().width
-    hints = "noinline optsize" if function.is_compact else "alwaysinline" * function.is_inlined
-    yield f"@function({len(function.parameters)}, {results}, {hints!r})"
-    yield f"def {function.name}({', '.join(['m', *function.parameters])}):"
-    yield from render(function.code.body, results)

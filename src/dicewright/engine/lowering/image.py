@@ -1,7 +1,6 @@
 """Python values as words, and the starting contents of compiled code's memory."""
 
 import array
-import copy
 import dataclasses
 import functools
 import inspect
@@ -37,7 +36,6 @@ from dicewright.rules.game import Game
 from dicewright.rules.options import LARGEST, SMALLEST
 
 UNKNOWN = object()
-STRING_DIGESTS = "where the strings' digests are, and how many"
 _SHORT_TUPLE = 4
 _HARMLESS_DUNDERS = {"new", "init", "repr", "str", "format", "hash", "getnewargs", "replace"}
 _HARMLESS_DUNDERS |= {"annotate", "annotate_func", "reduce_ex"}
@@ -52,14 +50,14 @@ class Image:
         self.words = array.array("q", [0] * memory.CONTROL_WORDS)
         self.tables: dict[int, Sequence[Any]] = {}
         self._addresses: dict[Hashable, int] = {}
-        self._strings = numbered_strings(game)
+        self.strings = numbered_strings(game)
+        self.digests_at: int | None = None  # where the strings' digests are, and how many
         self._constants: dict[int, tuple[object, Value]] = {}
 
     def copy(self) -> "Image":
-        """An image to which more can be written, leaving this one as it is."""
+        """The same words, to which more can be added. It holds on to none of their objects."""
         made = Image()
-        vars(made).update({name: copy.copy(part) for name, part in vars(self).items()})
-        made._strings = self._strings
+        made.words, made.strings, made.digests_at = self.words[:], self.strings, self.digests_at
         return made
 
     def reserve(self, key: Hashable, size: int) -> int:
@@ -75,8 +73,9 @@ class Image:
 
     def list_string_digests(self) -> None:
         """Once every string has its number, write their digests, if the code reads them."""
-        if (at := self._addresses.get(STRING_DIGESTS)) is not None:
-            self.write(at, self.encode([*map(digest_text, self._strings)], Table(list, INT)))
+        if self.digests_at is not None:
+            digests = [*map(digest_text, self.strings)]
+            self.write(self.digests_at, self.encode(digests, Table(list, INT)))
 
     def constant(self, obj: object) -> Value:
         """A Python object as a value whose words are all literals."""
@@ -138,7 +137,7 @@ class Image:
                 raise UnsupportedError(NOT_FINITE.construct, NOT_FINITE.repair)
             return int(struct.unpack("q", struct.pack("d", obj))[0])
         if isinstance(obj, str):
-            return self._strings.setdefault(str.__str__(obj), len(self._strings))
+            return self.strings.setdefault(str.__str__(obj), len(self.strings))
         enum: type[Enum] = type(obj)
         return list(enum).index(obj)
 
@@ -152,7 +151,7 @@ class Image:
             return struct.unpack("d", struct.pack("q", words[0]))[0]
         if isinstance(of, Scalar):
             if issubclass(of.cls, str):
-                return of.cls(list(self._strings)[words[0]])
+                return of.cls(list(self.strings)[words[0]])
             return of.cls(words[0]) if issubclass(of.cls, int) else list(of.cls)[words[0]]  # type: ignore[call-overload]
         if isinstance(of, Composite) and is_tuple(of):
             parts = []

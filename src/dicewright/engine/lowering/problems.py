@@ -28,6 +28,8 @@ class Problem:
             raise RuleError(f"{self.location}: {EndlessTurnError()}")
 
     def __str__(self) -> str:
+        if not self.construct:  # the fault is not the rules'
+            return self.repair
         place = f"{self.location}: " if self.location else ""
         return f"{place}{self.construct} does not compile. {self.repair}"
 

@@ -5,7 +5,7 @@ from typing import Any
 from dicewright.engine.lowering import calls
 from dicewright.engine.lowering.code import Value, truth, whole
 from dicewright.engine.lowering.context import Context
-from dicewright.engine.lowering.image import STRING_DIGESTS, UNKNOWN
+from dicewright.engine.lowering.image import UNKNOWN
 from dicewright.engine.lowering.problems import READS_TEXT
 from dicewright.engine.lowering.types import Text
 
@@ -20,7 +20,7 @@ def digest(cx: Context, text: Value) -> Value:
     """Lower `digests.digest_text`, as a look at the table that the image will hold."""
     if isinstance(text.type, Text):
         cx.fail(READS_TEXT)
-    at = cx.image.reserve(STRING_DIGESTS, 2)
+    at = cx.image.digests_at = cx.image.reserve(digest, 2)
     cx.require(f"{text.word} < get_table(m, {at + 1})")
     return whole(cx.code.let(f"get_table(m, get_table(m, {at}) + {text.word})"))
 

@@ -196,6 +196,21 @@ class Heap(Type):
 
 
 @dataclass(frozen=True)
+class Opaque(Type):
+    """A type that a cached program remembers only by its width. No value fits it."""
+
+    words: int
+
+    @property
+    def width(self) -> int:
+        return self.words
+
+    @property
+    def python_class(self) -> type:
+        return Opaque
+
+
+@dataclass(frozen=True)
 class Method:
     """The kind of a bound method; its one part is the receiver."""
 

@@ -6,7 +6,7 @@ from typing import Any
 from llvmlite import ir
 
 from dicewright.engine.native.intrinsics import INSTRUCTIONS, REAL, WORD, Writer, instruction
-from dicewright.engine.native.optimiser import FROM_C
+from dicewright.engine.native.loader import FROM_C
 
 __all__ = ["INSTRUCTIONS"]  # now with these instructions too
 

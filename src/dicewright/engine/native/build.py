@@ -1,17 +1,20 @@
 """Translate lowered source into LLVM bitcode.
 
 Lowered source is Python's syntax over 64-bit words: assignments, `if`, `while`, operators that
-cannot fail, and calls of instructions or of its own functions.
+cannot fail, and calls of instructions or of its own functions. It is read a line at a time, since
+Python's parser takes only a hundred levels of indentation, and each `elif` of the rules adds one.
 """
 
 import ast
-from typing import Any
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 from llvmlite import ir
 
 from dicewright.engine import memory
-from dicewright.engine.native import loader
 from dicewright.engine.native.intrinsics import BIT, REAL, WORD, Writer
 from dicewright.engine.native.vectors import INSTRUCTIONS
 
@@ -27,30 +30,71 @@ _COMPARISONS = {
 }
 _ZERO, _POINTER = WORD(0), WORD.as_pointer()
 
+_TEMPORARY = re.compile(r"\b[ta]\d+\b")
+
+
+class _Line(NamedTuple):
+    """`keyword` is empty but for a line that has a body, whose `node` is then its condition."""
+
+    depth: int
+    keyword: str
+    node: Any
+    text: str
+
 
 def build(source: str) -> bytes:
-    """Translate a lowered program. The bitcode defines `loader.ENTRY`."""
-    module = ir.Module()
-    module.triple = loader.processor()[0]
-    module.data_layout = str(loader.target_machine().target_data)
-    definitions = [each for each in ast.parse(source).body if isinstance(each, ast.FunctionDef)]
-    functions = [_declare(module, each) for each in definitions]
-    for function, definition in zip(functions, definitions, strict=True):
-        _Emitter(function, definition).emit()
-    _define_entry(functions[-1])
+    """Translate a lowered program, for any processor. The bitcode defines `memory.ENTRY`."""
+    module, emitters = ir.Module(), []
+    for definition in source.split("@function")[1:]:
+        hints, header, *body = definition.splitlines()
+        name, _, *parameters = re.findall(r"\w+", header)[1:]
+        function = _declare(module, name, len(parameters), ast.literal_eval(hints))
+        emitters.append(_Emitter(function, parameters, _read(body)))
+    for each in emitters:
+        each.emit()
+    _define_entry(function)
     return bytes(llvm.parse_assembly(str(module), llvm.create_context()).as_bitcode())
 
 
-def _declare(module: Any, definition: ast.FunctionDef) -> Any:
+def _read(body: list[str]) -> list[_Line]:
+    texts = [each.lstrip() for each in body]
+    parts = [each[:-1].partition(" ") if each[-1] == ":" else ("", "", each) for each in texts]
+    nodes = ast.parse("\n".join(rest or "0" for _, _, rest in parts)).body
+    return [
+        _Line(len(line) - len(text), keyword, getattr(node, "value") if keyword else node, text)  # noqa: B009
+        for line, text, (keyword, _, _), node in zip(body, texts, parts, nodes, strict=True)
+    ]
+
+
+def _in_registers(parameters: list[str], lines: list[_Line]) -> set[str]:
+    """The names that are assigned once, and read only later in that same block.
+
+    These need no stack slot, which halves what LLVM has to read.
+    """
+    visible: list[tuple[int, str]] = []
+    found, open_now, spoilt = set(parameters), set(parameters), set[str]()
+    for depth, _, node, text in lines:
+        while visible and visible[-1][0] > depth:
+            open_now.discard(visible.pop()[1])
+        is_assignment = isinstance(node, ast.Assign | ast.AugAssign)
+        targets, _, value = text.partition("=") if is_assignment else ("", "", text)
+        spoilt.update(name for name in _TEMPORARY.findall(value) if name not in open_now)
+        for name in _TEMPORARY.findall(targets):
+            if name in found or isinstance(node, ast.AugAssign):
+                spoilt.add(name)
+            found.add(name)
+            open_now.add(name)
+            visible.append((depth, name))
+    return found - spoilt
+
+
+def _declare(module: Any, name: str, parameters: int, hints: str) -> Any:
     """A function takes the memory, words, and a place for its results. It returns if it failed.
 
     Were both returned in one structure, LLVM would not drop the test after inlining a call.
     """
-    (decorator,) = definition.decorator_list
-    assert isinstance(decorator, ast.Call)
-    parameters, _, hints = map(ast.literal_eval, decorator.args)
     of = ir.FunctionType(BIT, [_POINTER, *[WORD] * parameters, _POINTER])
-    function = ir.Function(module, of, definition.name)
+    function = ir.Function(module, of, name)
     function.args[-1].add_attribute("noalias")
     for attribute in ("nounwind", *hints.split()):
         function.attributes.add(attribute)
@@ -63,32 +107,86 @@ def _declare(module: Any, definition: ast.FunctionDef) -> Any:
 def _define_entry(outermost: Any) -> None:
     """A C function around the outermost lowered one."""
     of = ir.FunctionType(WORD, outermost.ftype.args[:-1])
-    entry = ir.Function(outermost.module, of, loader.ENTRY)
+    entry = ir.Function(outermost.module, of, memory.ENTRY)
     b = ir.IRBuilder(entry.append_basic_block())
     b.store(_ZERO, result := b.alloca(WORD))
     failed = b.call(outermost, [*entry.args, result])
-    b.ret(b.select(failed, WORD(loader.STOPPED), b.load(result)))
+    b.ret(b.select(failed, WORD(memory.STOPPED), b.load(result)))
+
+
+@dataclass
+class _Open:
+    """A statement whose body is being written."""
+
+    depth: int
+    then: Any  # where the body leads: to what follows an `if`, or to the top of a loop
+    otherwise: Any  # where a false condition does; None after `else`
+    is_loop: bool = False
 
 
 class _Emitter:
     """Writes one function's body. Its variables are stack slots, which LLVM puts in registers."""
 
-    def __init__(self, function: Any, definition: ast.FunctionDef) -> None:
-        self._function, self._definition = function, definition
+    def __init__(self, function: Any, parameters: list[str], lines: list[_Line]) -> None:
+        self._function, self._parameters, self._lines = function, parameters, lines
         self._writer = Writer(function)
         self._b, self._prologue = self._writer.b, self._writer.prologue
         self._slots: dict[str, Any] = {}
-        self._loops: list[tuple[Any, Any]] = []  # where each begins, and what follows it
+        self._registers: dict[str, Any] = dict.fromkeys(_in_registers(parameters, lines))
+        self._open: list[_Open] = []
 
     def emit(self) -> None:
         first = self._b.block
-        names, words = self._definition.args.args[1:], self._function.args[1:-1]
-        for name, word in zip(names, words, strict=True):
-            self._assign(name.arg, word)
-        self._block(self._definition.body)
+        for name, word in zip(self._parameters, self._function.args[1:-1], strict=True):
+            self._assign(name, word)
+        for line in self._reached():
+            if line.keyword:
+                self._begin(line)
+            else:
+                self._statement(line.node)
+        self._close(0)
         if not self._b.block.is_terminated:
             self._b.unreachable()
         self._prologue.branch(first)
+
+    def _reached(self) -> Iterator[_Line]:
+        """The lines, less those after a jump. Each finds the bodies before it closed."""
+        for line in self._lines:
+            goes_on = line.keyword in ("elif", "else")
+            self._close(line.depth + goes_on)
+            is_arm = goes_on and bool(self._open) and self._open[-1].depth == line.depth
+            if is_arm or not self._b.block.is_terminated:
+                yield line
+
+    def _begin(self, line: _Line) -> None:
+        b = self._b
+        if line.keyword in ("if", "while"):
+            self._open.append(_Open(line.depth, b.append_basic_block(), None))
+        statement = self._open[-1]
+        if line.keyword == "while":
+            statement.is_loop = True
+            self._leave(statement.then, statement.then)
+        elif line.keyword != "if":
+            self._leave(statement.then, statement.otherwise)
+        statement.otherwise = None
+        if line.keyword != "else":
+            inside, statement.otherwise = b.append_basic_block(), b.append_basic_block()
+            b.cbranch(self._truth(line.node), inside, statement.otherwise)
+            b.position_at_end(inside)
+
+    def _close(self, depth: int) -> None:
+        """End the statements that began this far in, or further."""
+        while self._open and self._open[-1].depth >= depth:
+            statement = self._open.pop()
+            if statement.otherwise is not None:
+                self._leave(statement.then, statement.otherwise)
+            if not statement.is_loop:
+                self._leave(statement.then, statement.then)
+
+    def _leave(self, target: Any, next_block: Any) -> None:
+        if not self._b.block.is_terminated:
+            self._b.branch(target)
+        self._b.position_at_end(next_block)
 
     def _slot(self, name: str) -> Any:
         if name not in self._slots:
@@ -98,14 +196,10 @@ class _Emitter:
         return self._slots[name]
 
     def _assign(self, name: str, word: Any) -> None:
-        self._b.store(word, self._slot(name))
-
-    def _block(self, statements: list[ast.stmt], then: Any = None) -> None:
-        for statement in statements:
-            if not self._b.block.is_terminated:
-                self._statement(statement)
-        if then is not None and not self._b.block.is_terminated:
-            self._b.branch(then)
+        if name in self._registers:
+            self._registers[name] = word
+        else:
+            self._b.store(word, self._slot(name))
 
     def _statement(self, node: ast.stmt) -> None:
         b = self._b
@@ -120,25 +214,9 @@ class _Emitter:
                 self._assign(name, self._word(ast.BinOp(ast.Name(name), operator, value)))
             case ast.Expr(ast.Call() as call):
                 self._call(call)
-            case ast.If(test, body, otherwise):
-                yes, no, after = (b.append_basic_block() for _ in range(3))
-                b.cbranch(self._truth(test), yes, no)
-                for start, statements in ((yes, body), (no, otherwise)):
-                    b.position_at_end(start)
-                    self._block(statements, after)
-                b.position_at_end(after)
-            case ast.While(test, body, []):
-                top, inside, after = (b.append_basic_block() for _ in range(3))
-                b.branch(top)
-                b.position_at_end(top)
-                b.cbranch(self._truth(test), inside, after)
-                b.position_at_end(inside)
-                self._loops.append((top, after))
-                self._block(body, top)
-                self._loops.pop()
-                b.position_at_end(after)
             case ast.Continue() | ast.Break():
-                b.branch(self._loops[-1][isinstance(node, ast.Break)])
+                loop = next(each for each in reversed(self._open) if each.is_loop)
+                b.branch(loop.otherwise if isinstance(node, ast.Break) else loop.then)
             case ast.Return(ast.expr() as value):
                 for place, each in enumerate(getattr(value, "elts", [value])):
                     b.store(self._word(each), self._writer.pointer(self._function.args[-1], place))
@@ -155,7 +233,7 @@ class _Emitter:
             return [write(self._writer, *operands) or _ZERO]
         callee = self._function.module.get_global(node.func.id)
         place = self._prologue.alloca(WORD, results)
-        self._writer.stop_if(self._b.call(callee, [*operands, place]))
+        self._writer.fail_if(None, None, self._b.call(callee, [*operands, place]))
         return [self._b.load(self._writer.pointer(place, n)) for n in range(results)]
 
     def _truth(self, node: ast.expr) -> Any:
@@ -173,7 +251,7 @@ class _Emitter:
             case ast.Name("m"):
                 return self._function.args[0]
             case ast.Name(name):
-                return b.load(self._slot(name))
+                return self._registers.get(name) or b.load(self._slot(name))
             case ast.Constant(int(number)):
                 return WORD(int(number))
             case ast.UnaryOp(ast.USub(), ast.Constant(int(number))):

@@ -1,21 +1,21 @@
 """Keep compiled rules on disk. A cache that is damaged or cannot be written costs only time."""
 
 import contextlib
-import functools
 import hashlib
 import os
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
-import llvmlite
 import platformdirs
 
-from dicewright.engine import memory, vectors
-from dicewright.engine.native import loader
 from dicewright.files import write_atomically
 
-MOST_ENTRIES = 1500
+MOST_ENTRIES = 3000
+_MOST_IN_MEMORY = 64
 _SUFFIX = ".rules"
+_UNWRITTEN: dict[Path, bytes] = {}  # so that such a cache costs time once in each process
+_SAID: set[str] = set()
 
 
 def folder() -> Path:
@@ -29,64 +29,73 @@ def _entry(name: str) -> Path:
     return Path(os.environ.get("DICEWRIGHT_COMPILED") or folder()) / (name + _SUFFIX)
 
 
-def key(source: str) -> str:
-    """A name for what is compiled from a lowered source, on this processor with these tools.
-
-    Constants are either spelt out in the source or supplied as data at every run, so an edit
-    anywhere that changes the code also changes the key.
-    """
-    return hashlib.sha256(_toolchain() + source.encode()).hexdigest()
-
-
-@functools.cache
-def _toolchain() -> bytes:
-    digest = hashlib.sha256(repr((llvmlite.__version__, loader.processor())).encode())
-    for file in [
-        *(Path(each.__file__ or "") for each in (memory, vectors)),
-        *sorted(Path(__file__).parent.glob("*.py")),
-    ]:
-        digest.update(file.read_bytes())
-    return digest.digest()
-
-
-def _seal(name: str, code: bytes) -> bytes:
-    return hashlib.sha256(name.encode() + code).digest()
+def _seal(name: str, content: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + content).digest()
 
 
 def fetch(name: str, make: Callable[[], bytes]) -> bytes:
     """What is stored under a key; or else what `make` returns, which is then stored."""
-    code = read(name)
-    if code is None:
-        write(name, code := make())
-    return code
+    content = read(name)
+    if content is None:
+        write(name, content := make())
+    return content
 
 
 def read(name: str) -> bytes | None:
-    """The code stored under a key, if it is there and whole."""
+    """What is stored under a key, if it is there and whole."""
     path = _entry(name)
     try:
-        stored = path.read_bytes()
+        stored = _UNWRITTEN.get(path) or path.read_bytes()
     except OSError:
         return None
-    seal, code = stored[:32], stored[32:]
-    if seal != _seal(name, code):
-        return None
+    seal, content = stored[:32], stored[32:]
+    is_whole = seal == _seal(name, content)
     with contextlib.suppress(OSError):
-        path.touch()
-    return code
+        path.touch() if is_whole and path not in _UNWRITTEN else path.unlink()
+    if not is_whole and os.access(path.parent, os.W_OK):
+        _say(f"The cache in {path.parent} was damaged, so the rules are compiled again.")
+    return content if is_whole else None
 
 
-def write(name: str, code: bytes) -> None:
-    """Store code under a key."""
-    keep(_entry(name), _seal(name, code) + code, MOST_ENTRIES)
+def write(name: str, content: bytes) -> None:
+    """Store something under a key."""
+    path, stored = _entry(name), _seal(name, content) + content
+    if not keep(path, stored, MOST_ENTRIES):
+        _UNWRITTEN[path] = stored
+        for old in list(_UNWRITTEN)[:-_MOST_IN_MEMORY]:
+            _UNWRITTEN.pop(old, None)
 
 
-def keep(path: Path, content: bytes, most: int) -> None:
-    """Write a file of the cache. Beyond `most` of its kind, drop those unused for longest."""
-    with contextlib.suppress(OSError):
+def keep(path: Path, content: bytes, most: int) -> bool:
+    """Write a file of the cache, if it can be. Beyond `most` of its kind, drop the least used."""
+    try:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(path, content)
-        kind = path.parent.glob(f"*{path.suffix}")
-        for old in sorted(kind, key=lambda each: each.stat().st_mtime)[:-most]:
-            old.unlink()
+        write_atomically(path, content, is_durable=False)
+    except OSError as error:
+        # Windows refuses to replace a file that another run is reading, having just made it too.
+        if not (isinstance(error, PermissionError) and _holds(path, content)):
+            _say(
+                f"The cache in {folder()} cannot be written ({error.strerror}), so each run "
+                "compiles and trains anew. Name another folder in DICEWRIGHT_CACHE."
+            )
+        return False
+    with contextlib.suppress(OSError):
+        kind = [each for each in os.scandir(path.parent) if each.name.endswith(path.suffix)]
+        if len(kind) > most:
+            # A tenth more go, so that the next writes need not look at every file again.
+            for old in sorted(kind, key=lambda each: each.stat().st_mtime)[: most // 10 - most]:
+                os.unlink(old)
+    return True
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    with contextlib.suppress(OSError):
+        return path.read_bytes() == content
+    return False
+
+
+def _say(message: str) -> None:
+    if message not in _SAID:
+        _SAID.add(message)
+        warnings.warn(message, UserWarning, stacklevel=2)

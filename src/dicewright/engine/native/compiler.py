@@ -1,19 +1,22 @@
 """Compile a method once, and load that code for every object of the same kind."""
 
+import functools
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Protocol
 
-from dicewright import pool
-from dicewright.engine.lowering import program
 from dicewright.engine.lowering.contents import MisfitError
 from dicewright.engine.lowering.problems import Problem, UnsupportedError
 from dicewright.engine.lowering.program import Program
-from dicewright.engine.native import machine
+from dicewright.engine.native import program_cache
 from dicewright.engine.native.machine import Machine
+from dicewright.engine.native.machine_code import MachineCode, Tier
 from dicewright.errors import InterpretedWarning, describe
 from dicewright.progress import Progress
 from dicewright.rules.game import Game
+
+SLOWER = "The rules run interpreted, which is far slower."
 
 
 class Compilable(Protocol):
@@ -38,31 +41,31 @@ class Compiler:
         self._lowered: dict[object, Program | Problem] = {}
         self._warned: set[Problem] = set()
 
-    def machines(self, owner: Compilable, threads: int) -> list[Machine]:
+    def machines(self, owner: Compilable, threads: int, least: Tier = Tier.LIGHT) -> list[Machine]:
         """A machine for each thread, loaded with `owner.run`. Raises UnsupportedError."""
         label = owner.game._dw_schema.name
         kind = type(owner), type(owner.game), owner.kind()
+        on_compile = functools.partial(self._progress.compiling, label)
         try:
-            lowered = self._lower(owner, kind)
-            tuned = machine.is_tuned_in_cache(lowered)
-            entry = pool.in_background(
-                lambda: machine.load(lowered, lambda: self._progress.compiling(label), tuned=tuned)
-            )
+            lowered = self._lower(owner, kind, on_compile)
+            code = MachineCode(lowered, on_compile, least)
         except UnsupportedError as error:
             self._lowered[kind] = error.problem
+            raise
+        except Warning:  # which the caller has asked to be raised
             raise
         except Exception as error:  # The interpreter can still give the right answer.
             repair = f"This is a fault in Dicewright ({describe(error)[:200]}): please report it."
             self._lowered[kind] = Problem(label, repair)
             raise UnsupportedError(label, repair) from error
-        return [Machine(lowered, entry) for _ in range(threads)]
+        return [Machine(lowered, code) for _ in range(threads)]
 
     def machines_if_possible(self, owner: Compilable, threads: int) -> list[Machine]:
         """Likewise; but for rules that do not compile, a warning and none."""
         try:
             return self.machines(owner, threads)
         except UnsupportedError as error:
-            self.warn(error.problem, "The rules run interpreted, which is far slower.")
+            self.warn(error.problem, SLOWER)
             return []
 
     def warn(self, problem: Problem, consequence: str) -> None:
@@ -76,12 +79,12 @@ class Compiler:
         else:
             warnings.warn_explicit(message, InterpretedWarning, place.file, place.line)
 
-    def _lower(self, owner: Compilable, kind: object) -> Program:
+    def _lower(self, owner: Compilable, kind: object, on_lower: Callable[[], object]) -> Program:
         known = self._lowered.get(kind)
         if isinstance(known, Problem):
             raise UnsupportedError(known.construct, known.repair, known.location)
         if known is not None:
             with suppress(MisfitError):
                 return known.refilled(owner)
-        lowered = self._lowered[kind] = program.lower(owner.run, owner.game)
+        lowered = self._lowered[kind] = program_cache.obtain(owner, owner.game, kind, on_lower)
         return lowered

@@ -20,6 +20,7 @@ INSTRUCTIONS: dict[str, Callable[..., Any]] = {}
 # No address belongs to two regions. Telling LLVM so lets it keep scalars in registers while
 # lists are written.
 _REGIONS = ("slot", "field", "table", "buffer", "memo", "item", "length", "items", "capacity")
+_RARELY = 1, 2000  # the odds that `llvm.expect` stands for
 
 
 class Writer:
@@ -28,6 +29,8 @@ class Writer:
     def __init__(self, function: Any) -> None:
         self.prologue = ir.IRBuilder(function.append_basic_block())  # for stack slots
         self.b = ir.IRBuilder(function.append_basic_block())
+        self._failures: dict[int | None, Any] = {}  # a block for each site
+        self._notes: dict[object, Any] = {}
 
     def declare(self, name: str, of: Any) -> Any:
         """A function that is defined elsewhere."""
@@ -57,9 +60,11 @@ class Writer:
         return self.b.gep(m, [WORD(at) if isinstance(at, int) else at], inbounds=True)
 
     def mark(self, access: Any, region: str) -> Any:
-        module = self.b.module
-        kind = module.add_metadata([region, module.add_metadata(["dicewright"]), WORD(0)])
-        access.set_metadata("tbaa", module.add_metadata([kind, kind, WORD(0)]))
+        if region not in self._notes:
+            module = self.b.module
+            kind = module.add_metadata([region, module.add_metadata(["dicewright"]), WORD(0)])
+            self._notes[region] = module.add_metadata([kind, kind, WORD(0)])
+        access.set_metadata("tbaa", self._notes[region])
         return access
 
     def load(self, m: Any, region: str, at: Any) -> Any:
@@ -72,16 +77,24 @@ class Writer:
         self.mark(self.b.store(word, self.pointer(m, at)), region)
 
     def fail_if(self, m: Any, site: Any, condition: Any) -> None:
-        with self.b.if_then(self.expect(condition, False)):
-            self.store(m, "slot", memory.SITE, site)
-            # Keeps LLVM from merging the failures, which would load each site on the way to it.
-            self.b.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
-            self.b.ret(BIT(1))
-
-    def stop_if(self, condition: Any) -> None:
-        """Pass on a callee's failure."""
-        with self.b.if_then(self.expect(condition, False)):
-            self.b.ret(BIT(1))
+        """`site` is a constant; or None, to pass on a callee's failure."""
+        b, key = self.b, site and site.constant
+        if key not in self._failures:
+            self._failures[key] = b.append_basic_block()
+            with b.goto_block(self._failures[key]):
+                if site is not None:
+                    self.store(m, "slot", memory.SITE, site)
+                    # Keeps LLVM from merging failures, which would load each site on the way.
+                    b.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+                b.ret(BIT(1))
+        if _RARELY not in self._notes:
+            weights = map(ir.IntType(32), _RARELY)
+            self._notes[_RARELY] = b.module.add_metadata(["branch_weights", *weights])
+        goes_on = b.append_basic_block()
+        b.cbranch(condition, self._failures[key], goes_on).set_metadata(
+            "prof", self._notes[_RARELY]
+        )
+        b.position_at_end(goes_on)
 
     def expect(self, condition: Any, usually: bool) -> Any:
         bit = condition.type

@@ -1,65 +1,22 @@
-"""Compiled rules, and one thread's memory for running them."""
+"""One thread's memory for running compiled rules."""
 
-import functools
-import threading
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
 from dicewright.engine import memory
-from dicewright.engine.lowering.problems import Problem, UnsupportedError
+from dicewright.engine.lowering.problems import Problem
 from dicewright.engine.lowering.program import Program
 from dicewright.engine.lowering.types import FLOAT, Buffer
-from dicewright.engine.native import cache, loader, optimiser
-
-_BUILDING = threading.Lock()
-
-
-def load(
-    program: Program, on_compile: Callable[[], object] = lambda: None, *, tuned: bool = False
-) -> loader.Entry:
-    """A program's machine code: from the cache, or else compiled now, after `on_compile`.
-
-    `tuned` code is faster, and right only for this program's own options.
-    """
-
-    def optimise() -> bytes:
-        on_compile()
-        bitcode = cache.fetch(cache.key(program.source), lambda: _build(program.source))
-        return optimiser.optimise(bitcode, program.contents.settings if tuned else {})
-
-    with _BUILDING:
-        return loader.Entry(cache.fetch(_key(program, tuned), optimise), program.arguments)
-
-
-def is_tuned_in_cache(program: Program) -> bool:
-    """Whether `load(program, tuned=True)` would cost no wait."""
-    return cache.read(_key(program, tuned=True)) is not None
-
-
-def _key(program: Program, tuned: bool) -> str:
-    return cache.key(
-        f"{program.source}\nobject code for {program.contents.settings if tuned else 'any'}"
-    )
-
-
-@functools.lru_cache(maxsize=32)  # so that a cache which cannot be written costs time only once
-def _build(source: str) -> bytes:
-    from dicewright.engine.native import build  # which a cached run has no need to load
-
-    try:
-        return build.build(source)
-    except SyntaxError as error:
-        raise UnsupportedError("code nested this deeply", "Split it into methods.") from error
+from dicewright.engine.native.machine_code import MachineCode
 
 
 class Machine:
     """One thread's copy of a program's memory."""
 
-    def __init__(self, program: Program, entry: loader.Entry) -> None:
-        self.program, self.entry = program, entry
+    def __init__(self, program: Program, code: MachineCode) -> None:
+        self.program, self.code = program, code
         image = np.frombuffer(program.contents.image.words, np.int64)
         whole = np.zeros(max(len(image), memory.LEAST_IMAGE) - memory.FIRST_HEADER, np.int64)
         self._words = whole[-memory.FIRST_HEADER :]
@@ -71,6 +28,10 @@ class Machine:
         self._buffers = [each for each in data if type(getattr(*each[:2])) is memoryview]
         self._shared: dict[int, memoryview] = {}
         self._take_data()
+
+    def another(self, owner: object) -> "Machine":
+        """A machine on the same code, for an object like this one's, with the same options."""
+        return Machine(self.program.refilled(owner), self.code)
 
     def _take_data(self) -> None:
         reals = self._words.view(np.float64)
@@ -91,19 +52,19 @@ class Machine:
         self._take_data()
         before = self._words[self._numbers_at]
         self._words[memory.CALL_DEPTH] = 0
-        result = self.entry(self._address, *arguments)
+        result = self.code.entry(self._address, *arguments)
         reals = self._words.view(np.float64)
         for changed in np.flatnonzero(self._words[self._numbers_at] != before):
             owner, name, cls, at = self._numbers[changed]
             setattr(owner, name, cls((reals if cls is float else self._words)[at]))
-        if result == loader.STOPPED:
+        if result == memory.STOPPED:
             return self.program.sites[int(self._words[memory.SITE])]
         return result
 
     def call(self, *arguments: int) -> Problem | None:
         """Run the lowered method. Returns why it stopped early, if it did."""
         self._words[memory.CALL_DEPTH] = 0
-        if self.entry(self._address, *arguments) != loader.STOPPED:
+        if self.code.entry(self._address, *arguments) != memory.STOPPED:
             return None
         return self.program.sites[int(self._words[memory.SITE])]
 

@@ -1,41 +1,53 @@
-"""From bitcode to an object file: for any options, or tuned to one set of them."""
+"""From bitcode to an object file: quickly, or as fast as LLVM can make it."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import llvmlite.binding as llvm
 
-from dicewright.engine.native import loader
+from dicewright.engine import memory
+from dicewright.engine.native.loader import FROM_C, Processor
 
-FROM_C = ("sqrt", "floor", "ceil", "rint", "exp", "log", "log2", "log10", "pow", "fmod")
 READ_SETTING = "read_setting"
 
 
-def optimise(bitcode: bytes, settings: Mapping[int, int]) -> bytes:
-    """An object file that exports `loader.ENTRY` and needs only libc.
+def optimise(
+    bitcode: bytes, processor: Processor, level: int, settings: Mapping[int, int]
+) -> bytes:
+    """An object file that exports `memory.ENTRY` and needs only the C library.
 
-    The words in `settings`, by address, become constants. LLVM can then unroll the loops over
-    seats, and drop the rules that are switched off.
+    Levels 0 and 1 only put variables in registers and inline what is marked; level 3 is all that
+    LLVM has. The words in `settings`, by address, become constants. LLVM can then unroll the loops
+    over seats, and drop the rules that are switched off.
     """
-    own = llvm.create_context()
+    generator, own = processor.code_generator(level), llvm.create_context()
     module = llvm.parse_bitcode(bitcode, own)
     reader = llvm.parse_assembly(_setting_reader(settings), own)
-    reader.triple, reader.data_layout = module.triple, module.data_layout
+    for each in (module, reader):
+        each.triple, each.data_layout = generator.triple, str(generator.target_data)
     module.link_in(reader)
-    for symbol in [*module.functions, *module.global_variables]:
-        if symbol.name != loader.ENTRY and not symbol.is_declaration:
+    for symbol in module.functions:
+        if symbol.name != memory.ENTRY and not symbol.is_declaration:
             symbol.linkage = "internal"
     module.verify()
-    machine = loader.target_machine()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning = llvm.create_pipeline_tuning_options(speed_level=level)
     # A game's lists are too short for vector loops to pay for their own setting up.
     tuning.loop_vectorization = False
-    passes = llvm.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(module, passes)
+    builder = llvm.create_pass_builder(generator, tuning)
+    (builder.getModulePassManager() if level > 1 else _light_passes()).run(module, builder)
     # Calling a symbol that the loader cannot find would crash the process.
     wanted = {each.name for each in module.functions if each.is_declaration}
     missing = {name for name in wanted if not name.startswith("llvm.")} - set(FROM_C)
     assert not missing, missing
-    return bytes(machine.emit_object(module))
+    return bytes(generator.emit_object(module))
+
+
+def _light_passes() -> Any:
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_always_inliner_pass()
+    passes.add_simplify_cfg_pass()
+    return passes
 
 
 def _setting_reader(settings: Mapping[int, int]) -> str:

@@ -80,7 +80,7 @@ class OnWorkers(Generic[T]):
         self._parcels, self._priority = (rules.parcel, rules.pack(order)), priority
         self._table = order.plan.label, *(bot.name for bot in order.plan.bots)
         self._waiting: deque[tuple[Chunk, Any]] = deque()
-        self._seconds = self._seconds_tuning = 0.0
+        self._seconds = self._seconds_compiling = 0.0
         self.all_compiled = True
 
     def prepare(self, if_slow: Callable[[], object]) -> None:
@@ -111,7 +111,7 @@ class OnWorkers(Generic[T]):
         threads = self._connection.threads
         if self._order.is_part:
             return self._seconds / threads
-        return elapsed - self._seconds_tuning / threads
+        return elapsed - self._seconds_compiling / threads
 
     def tallies(self, games: Chunk) -> Generator[T, None, None]:
         """One for each chunk. Raises PlayError, RoundKindError or ClusterError."""
@@ -136,7 +136,7 @@ class OnWorkers(Generic[T]):
             self._fail(replace(chunk, first=report.failure[0], count=1), report)
         self.all_compiled &= report.compiled
         self._seconds += report.seconds
-        self._seconds_tuning += report.seconds_tuning
+        self._seconds_compiling += report.seconds_compiling
         self._cluster.speeds[self._table] = report.speed
         return cast(T, report.tally)
 

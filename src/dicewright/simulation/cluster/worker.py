@@ -38,7 +38,7 @@ class Report:
     problems: dict[Problem, str] = field(default_factory=dict)
     speed: float = 0.0
     seconds: float = 0.0
-    seconds_tuning: float = 0.0
+    seconds_compiling: float = 0.0
 
 
 class _Workshop(Compiler):
@@ -81,7 +81,7 @@ def play_games(rules: Parcel, order: Parcel, chunk: Chunk) -> Report:
     if not chunk.count:
         return Report(report.worker, probe=probe(_desk.plan))
     games, started = _desk.games, time.perf_counter()
-    tuning_before = games.seconds_tuning
+    compiling_before = games.seconds_compiling
     try:
         for part in games.tallies(chunk):
             report.tally = part if report.tally is None else report.tally + part
@@ -91,8 +91,8 @@ def play_games(rules: Parcel, order: Parcel, chunk: Chunk) -> Report:
         report.failure = error.number, error.reason
     report.compiled, report.problems = games.all_compiled, _desk.workshop.problems.copy()
     report.speed = games.speed
-    report.seconds_tuning = games.seconds_tuning - tuning_before
-    report.seconds = time.perf_counter() - started - report.seconds_tuning
+    report.seconds_compiling = games.seconds_compiling - compiling_before
+    report.seconds = time.perf_counter() - started - report.seconds_compiling
     return report
 
 
