@@ -1,5 +1,6 @@
 """The arguments and flags that commands share."""
 
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
@@ -105,6 +106,25 @@ Axes = Annotated[
 ]
 
 
+class _TextAsItIs:
+    """Stands in for Typer's check of a parameter, which spends a tenth of a second on importing
+    Pydantic, even to learn that text is text. Any other value still goes to that check."""
+
+    def __init__(self, parameter: Any) -> None:
+        self._usual_check = parameter.get_runtime_param
+        self._is_text = parameter.type_descriptor.annotation in (str, list[str])
+        self._is_several = parameter.multiple or parameter.nargs == -1
+
+    def coerce(self, value: Any, *more: Any, **named: Any) -> Any:
+        """The value that the command gets."""
+        if value is None:
+            return () if self._is_several else None
+        texts = value if self._is_several else [value]
+        if self._is_text and all(type(each) is str and each.isprintable() for each in texts):
+            return list(texts) if self._is_several else value
+        return self._usual_check().coerce(value, *more, **named)
+
+
 class Commands(TyperGroup):
     """The program's commands. Their help says what a flag takes, and names no Python types."""
 
@@ -113,6 +133,8 @@ class Commands(TyperGroup):
             for each in command.get_params(ctx):
                 shown = each.metavar if each.param_type_name == "option" else None
                 each.display_type_rich = lambda ctx, shown=shown: shown  # type: ignore
+                with suppress(AttributeError):  # another Typer is only slower
+                    each.get_runtime_param = lambda check=_TextAsItIs(each): check  # type: ignore  # noqa: B008
         return super().parse_args(ctx, args)
 
 

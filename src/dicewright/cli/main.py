@@ -1,5 +1,7 @@
 """The `dicewright` program. Each command imports what it needs, so that --help is instant."""
 
+import atexit
+import gc
 from typing import Annotated
 
 import typer
@@ -40,5 +42,8 @@ app.add_typer(table_commands.app)
 
 def main() -> None:
     """Run the command line."""
+    # Importing and compiling make many objects and little garbage, and the exit need free none.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     # On Windows, Typer would take the * of `roll 2d6 "*" 3` for every file in the folder.
     app(prog_name="dicewright", windows_expand_args=False)

@@ -13,6 +13,7 @@ from dicewright import frames
 from dicewright.engine import probe
 from dicewright.engine.bookmarks import Bookmark
 from dicewright.engine.items import loose_names
+from dicewright.engine.native import cache, object_graph
 from dicewright.engine.outside import Fault, Surroundings
 from dicewright.engine.outside_state import OutsideState
 from dicewright.engine.probe import Probe, RollSite
@@ -24,6 +25,8 @@ _TRIALS, _TRIALS_A_TURN = 40, 8  # for each line that rolls, and each seat that 
 _TRIALS_IN_DOUBT = 400  # since two other dice seldom have the same total
 _ENOUGH, _SHUFFLES = 6, 4
 _TURNS_OF_A_VARIANT = 150
+_TRIALS_OF_A_QUESTION = 60
+_NO_SECRETS, _NO_LEAKS = b"no secrets", b"no leaks"
 _OPEN_MOVE = (
     "This game keeps a move in a secret field, but every seat sees every move, so the field hides "
     "nothing from people, the solver or learned bots. Play it only with strategies that you write, "
@@ -43,16 +46,26 @@ def leaks(game: Game, *, of_moves: bool = True) -> list[Fault]:
     """
     known, options = _found.setdefault(type(game), {}), tuple(game._dw_options.values())
     if options not in known and None not in known:
-        surroundings = Surroundings(game)
-        files = (each.__code__.co_filename for each in surroundings.reach.functions)
-        if surroundings.has_secrets(game) and any(map(frames.is_own, files)):
-            finder = _Finder(game, surroundings)
-            turns = _TURNS_OF_A_VARIANT if known else probe.TURNS
-            finder.run(OutsideState(surroundings, is_all=True), turns)
-            known[options] = list(finder.faults())
+        # Looking takes a few tenths of a second, so the cache keeps which rules were clear.
+        graph = None if known else object_graph.of(leaks, type(game), options)
+        if graph and (verdict := cache.read(graph.digest)):
+            known[None if verdict == _NO_SECRETS else options] = []
         else:
-            known[None] = []
+            known |= _look(game, _TURNS_OF_A_VARIANT if known else probe.TURNS)
+            if graph and not known.get(options):
+                cache.write(graph.digest, _NO_SECRETS if None in known else _NO_LEAKS)
     return [each for each in known.get(options, []) if of_moves or each.message != _OPEN_MOVE]
+
+
+def _look(game: Game, turns: int) -> dict[object, list[Fault]]:
+    """The leaks, under the game's options; or none under None, if no options could make any."""
+    surroundings = Surroundings(game)
+    files = (each.__code__.co_filename for each in surroundings.reach.functions)
+    if not (surroundings.has_secrets(game) and any(map(frames.is_own, files))):
+        return {None: []}
+    finder = _Finder(game, surroundings)
+    finder.run(OutsideState(surroundings, is_all=True), turns)
+    return {tuple(game._dw_options.values()): list(finder.faults())}
 
 
 class _Outcome(NamedTuple):
@@ -81,6 +94,7 @@ class _Finder(Probe):
         self._question: tuple[int, str, Location | None] | None = None  # a turn's first
         self._has_revealed = False
         self._telling = Counter[Location | None]()
+        self._asked = Counter[object]()  # by seat, wording and line
 
     def faults(self) -> Iterator[Fault]:
         for (site, name), times in self._open.items():
@@ -116,7 +130,9 @@ class _Finder(Probe):
         self._has_revealed &= self.is_set_up
         first = self._outcome()
         if self._question and self._question[1] and self._names and self._earlier:
-            self._try_other_secrets(start, first, self._question)
+            self._asked[self._question] += 1
+            if self._asked[self._question] <= _TRIALS_OF_A_QUESTION // self.game.players:
+                self._try_other_secrets(start, first, self._question)
         if lines := [each for each in first.answers if self._trials[each] < self._most(each)]:
             end, has_revealed = Bookmark(self.game), self._has_revealed
             for site in lines * _TRIALS_A_TURN:

@@ -12,7 +12,7 @@ import operator
 from array import array
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from types import CellType
 from typing import Any, NamedTuple
 
@@ -164,9 +164,10 @@ class OutsideState:
 
 
 def _is_same(before: Any, now: Any) -> bool:
-    with suppress(ValueError):  # an array that has been replaced has no one answer
+    try:
         return bool(before == now)
-    return False
+    except ValueError:  # an array that has been replaced has no one answer
+        return False
 
 
 def _assigns(use: Use) -> bool:
@@ -223,8 +224,15 @@ def _of_object(thing: Thing) -> Iterator[_Watch]:
         first = held.dtype, held.shape
         yield _Watch(thing, held.tobytes, lambda to: np.copyto(held, _unpacked(to, *first)))
     if reach.has_attributes(held) and (hasattr(held, "__dict__") or reach.attributes(held)):
-        read = functools.partial(reach.attributes, held)
-        yield _Watch(thing, read, functools.partial(_set_attributes, held))
+        yield _Watch(thing, _attributes_reader(held), functools.partial(_set_attributes, held))
+
+
+def _attributes_reader(held: Any) -> Callable[[], dict[str, Any]]:
+    """Picking out an object's own attributes is slow, and they seldom change."""
+    if not isinstance(held, type) and hasattr(held, "__slots__"):
+        return functools.partial(reach.attributes, held)
+    every, own = dict(vars(held)), reach.attributes(held)
+    return lambda: own if _is_same(vars(held), every) else reach.attributes(held)
 
 
 def _items_reader(held: dict[Any, Any]) -> Callable[[], list[Any]]:

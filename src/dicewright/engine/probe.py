@@ -18,6 +18,7 @@ from dicewright.rules.moves import Moves
 from dicewright.rules.onlooker import Onlooker
 
 TURNS = 1_000
+_MOST_LOTS = 1 << 32
 _SHORT_GAMES, _SHORT_TURNS = 6, 3  # come first, so that the setup is seen several times
 
 
@@ -74,9 +75,15 @@ class Probe(Driver, Onlooker):
         return self._answer(RollSite(frames.line_of_rules(), seen_by), die._sides())
 
     def choose(self, game: Game, moves: Moves[Any]) -> object:
-        if not moves:
+        # A few guesses are far quicker than asking `where` about every candidate.
+        candidates = moves._candidates
+        lots = random.Random(self._answer(RollSite(None, None), _MOST_LOTS))
+        for _ in range(len(candidates) // 4):
+            if moves._allows(move := lots.choice(candidates)):
+                return move
+        if not (legal := list(iter(moves))):
             raise no_legal_move(game)
-        return moves[self._answer(RollSite(None, None), len(moves))]
+        return lots.choice(legal)
 
     def _answer(self, site: RollSite, count: int) -> int:
         draws, answers = self.draws.setdefault(site, []), self.answers.setdefault(site, [])

@@ -71,6 +71,8 @@ class Reach:
         if type(held) in ATOMS or id(held) in self._seen:
             return
         self._seen.add(id(held))
+        if is_flat_tuple(held) and id(type(held)) in self._seen:  # as in a table of moves
+            return
         self.things.append(thing)
         if inspect.isfunction(held) and frames.is_designers(held.__code__.co_filename):
             self._read(held)
@@ -132,6 +134,12 @@ class Reach:
 
 
 _WRAPPERS = (property, functools.partial, functools.partialmethod, functools.cached_property)
+
+
+def is_flat_tuple(held: Any) -> bool:
+    """Whether it is a tuple or named tuple that holds only numbers and the like."""
+    is_tuple = isinstance(held, tuple) and not type(held).__dictoffset__
+    return is_tuple and ATOMS.issuperset(map(type, held))
 
 
 def has_attributes(held: object) -> bool:

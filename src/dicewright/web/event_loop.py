@@ -28,11 +28,11 @@ if sys.platform == "win32":
 
 def new() -> asyncio.AbstractEventLoop:
     """One that goes on accepting callers, whatever became of the last."""
-    if sys.platform != "win32":
-        return asyncio.new_event_loop()
-    loop = asyncio.ProactorEventLoop(_Proactor())
-    loop.set_exception_handler(_unless_hung_up)
-    return loop
+    if sys.platform == "win32":
+        loop = asyncio.ProactorEventLoop(_Proactor())
+        loop.set_exception_handler(_unless_hung_up)
+        return loop
+    return asyncio.new_event_loop()
 
 
 def _unless_hung_up(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

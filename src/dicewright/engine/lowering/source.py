@@ -6,6 +6,7 @@ import ast
 import builtins
 import functools
 import linecache
+import re
 import textwrap
 import warnings
 from collections import Counter
@@ -75,7 +76,7 @@ def _match(code: CodeType, text: str) -> Routine | None:
     flags = code.co_flags & __future__.annotations.compiler_flag
     if code not in _compiled(text, flags, False) and code not in _compiled(text, flags, True):
         return None
-    found = _routines(text).get((code.co_name, code.co_firstlineno), [])
+    found = _routines(text, code.co_name == "<lambda>").get((code.co_name, code.co_firstlineno), [])
     if len(found) > 1:
         spans = set(code.co_positions())
         found = [
@@ -98,16 +99,27 @@ def _parse(text: str) -> ast.Module:
 
 
 @functools.lru_cache(maxsize=64)
-def _routines(text: str) -> dict[tuple[str, int], list[Routine]]:
+def _routines(text: str, of_lambdas: bool) -> dict[tuple[str, int], list[Routine]]:
+    """By name and first line. Most of a file's nodes are expressions, where only lambdas are."""
     found: dict[tuple[str, int], list[Routine]] = {}
-    for node in reversed(list(ast.walk(_parse(text)))):  # inner classes first
-        if isinstance(node, ast.ClassDef):
+    has_private_names = re.search(r"\.\s*__\w*[^\W_]_?\b", text)
+    nodes = ast.walk(_parse(text)) if of_lambdas else _statements(_parse(text))
+    for node in reversed(list(nodes)):  # inner classes first
+        if isinstance(node, ast.ClassDef) and has_private_names:
             _mangle_private_names(node)
         elif isinstance(node, ast.FunctionDef):
             line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             found.setdefault((node.name, line), []).append(node)
         elif isinstance(node, ast.Lambda):
             found.setdefault(("<lambda>", node.lineno), []).append(node)
+    return found
+
+
+def _statements(tree: ast.Module) -> list[ast.AST]:
+    found: list[ast.AST] = [tree]
+    for node in found:  # which grows on the way
+        for part in ("body", "orelse", "finalbody", "handlers", "cases"):
+            found += getattr(node, part, ())
     return found
 
 

@@ -6,7 +6,10 @@ fingerprint is the opposite, since it must stay the same while the rules play al
 
 import array
 import builtins
+import functools
 import hashlib
+import os
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -21,6 +24,7 @@ from types import (
 )
 from typing import Any
 
+import dicewright
 from dicewright import frames
 
 _ATOMS = frozenset({int, float, bool, complex, bytes, type(None), type(...)})
@@ -35,8 +39,24 @@ _IMMUTABLE_TYPE = 1 << 8  # the flag of a class that is written in C
 _MOST_PARTS = 500_000
 
 
-class TooLargeError(Exception):
-    """Hashing these objects would take longer than lowering them."""
+def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
+    for each in os.scandir(folder):
+        if each.name.endswith(".py"):
+            yield each.path, each.stat().st_mtime_ns, each.stat().st_size
+        elif each.is_dir() and each.name != "__pycache__":
+            yield from _stamps(each.path)
+
+
+# Taken on import, so that a notebook which outlives an upgrade stores nothing under the new one.
+_RELEASE = sys.version, __debug__, sorted(_stamps(os.path.dirname(dicewright.__file__)))
+
+
+def of(*roots: object) -> "ObjectGraph | None":
+    """None if these objects cannot be looked into, or if that would take too long."""
+    try:
+        return ObjectGraph(roots)
+    except Exception:  # a library's object may do anything
+        return None
 
 
 class ObjectGraph:
@@ -45,7 +65,7 @@ class ObjectGraph:
     def __init__(self, roots: Iterable[object]) -> None:
         self.objects: list[object] = []
         self._numbers: dict[int, int] = {}
-        self._tokens: list[object] = []
+        self._tokens: list[object] = [_RELEASE]
         self._words: set[str] = set()  # every name and string, any of which may name an attribute
         self._modules: list[tuple[ModuleType, set[str]]] = []  # with the names that were followed
         parts, done = list(roots), 0
@@ -69,6 +89,9 @@ class ObjectGraph:
             self._tokens.append(obj)
         elif cls in _ATOMS:
             self._tokens.append(obj)
+        elif cls is not tuple and _is_record_of_numbers(obj):  # as in a table of moves
+            self._add(cls)
+            self._tokens.append(tuple.__repr__(obj))
         elif cls is tuple or cls is CodeType:  # which Python may or may not share
             self._add_all(obj if cls is tuple else (getattr(obj, name) for name in _OF_CODE))
         else:
@@ -83,7 +106,7 @@ class ObjectGraph:
             self._add(part)
         self._tokens.append([])
         if len(self._tokens) > _MOST_PARTS:
-            raise TooLargeError
+            raise OverflowError
 
     def _parts(self, obj: Any) -> Iterator[object]:
         yield type(obj)
@@ -102,7 +125,7 @@ class ObjectGraph:
         """A module may be passed about, so any word that has been met could be one of its names."""
         for module, followed in self._modules:
             if "__getattr__" in vars(module) and frames.is_own_module(module):
-                raise TooLargeError  # it has as many attributes as it likes
+                raise OverflowError  # it has as many attributes as it likes
             for name in sorted((self._words & vars(module).keys()) - followed):
                 followed.add(name)
                 if not name.startswith("__"):
@@ -112,6 +135,11 @@ class ObjectGraph:
 def is_followed(function: FunctionType) -> bool:
     """Whether a function counts by its code and what that names, and not merely by its name."""
     return frames.is_designers(function.__code__.co_filename)
+
+
+def _is_record_of_numbers(obj: Any) -> bool:
+    is_record = isinstance(obj, tuple) and not type(obj).__dictoffset__
+    return is_record and _ATOMS.issuperset(map(type, tuple.__iter__(obj)))
 
 
 def _of_class(cls: type) -> Iterator[object]:
@@ -148,11 +176,9 @@ def _of_instance(obj: Any) -> Iterator[object]:
     """Its attributes, its items and its truth: the front end calls no other method in C."""
     cls = type(obj)
     yield from getattr(obj, "__dict__", {}).items() if cls.__dictoffset__ else ()
-    for owner in cls.__mro__[:-1]:
-        for member in vars(owner).values():
-            if type(member) is MemberDescriptorType:
-                with suppress(AttributeError):
-                    yield member.__name__, member.__get__(obj)
+    for member in _slots(cls):
+        with suppress(AttributeError):
+            yield member.__name__, member.__get__(obj)
     if isinstance(obj, BuiltinFunctionType):
         yield obj.__qualname__, None if isinstance(obj.__self__, ModuleType) else obj.__self__
     elif isinstance(obj, dict | MappingProxyType):
@@ -167,6 +193,12 @@ def _of_instance(obj: Any) -> Iterator[object]:
         yield _base(obj, int, float, str).__repr__(obj)
     elif type(getattr(cls, "__bool__", None)) is WrapperDescriptorType:
         yield hasattr(cls, "__len__") or bool(obj)
+
+
+@functools.lru_cache(maxsize=256)
+def _slots(cls: type) -> list[MemberDescriptorType]:
+    members = (each for owner in cls.__mro__ for each in vars(owner).values())
+    return [each for each in members if type(each) is MemberDescriptorType]
 
 
 def _base(obj: object, *classes: type) -> Any:

@@ -6,17 +6,12 @@ An entry is JSON. It names classes and functions by their numbers in the graph t
 import array
 import base64
 import dataclasses
-import hashlib
 import json
-import os
-import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-import dicewright
 from dicewright import frames
 from dicewright.engine.lowering import types
 from dicewright.engine.lowering.contents import (
@@ -33,7 +28,7 @@ from dicewright.engine.lowering.image import Image
 from dicewright.engine.lowering.library import standins
 from dicewright.engine.lowering.problems import Problem
 from dicewright.engine.lowering.program import Program
-from dicewright.engine.native import cache
+from dicewright.engine.native import cache, object_graph
 from dicewright.engine.native.object_graph import ObjectGraph, is_followed
 from dicewright.errors import Location
 from dicewright.rules.game import Game
@@ -47,10 +42,9 @@ def obtain(owner: Any, game: Game | None, kind: object, on_lower: Callable[[], o
 
     Objects of one shape and one `kind` must differ only in data.
     """
-    shape, graph = shape_of(engine_objects(owner)), None
-    with suppress(Exception):  # objects that cannot be hashed can still be lowered
-        graph = ObjectGraph([_COMMON, shape, kind])
-    if graph is not None and (stored := cache.read(_key(graph))) is not None:
+    shape = shape_of(engine_objects(owner))
+    graph = object_graph.of(_COMMON, shape, kind)
+    if graph is not None and (stored := cache.read(graph.digest)) is not None:
         with suppress(MisfitError):
             return _decoded(json.loads(zlib.decompress(stored)), graph, shape, owner, game)
     on_lower()
@@ -58,7 +52,7 @@ def obtain(owner: Any, game: Game | None, kind: object, on_lower: Callable[[], o
 
     program, functions = passes.lower(owner.run, game)
     if graph is not None and all(_is_covered(each, graph) for each in functions):
-        cache.write(_key(graph), zlib.compress(json.dumps(_encoded(program, graph)).encode(), 1))
+        cache.write(graph.digest, zlib.compress(json.dumps(_encoded(program, graph)).encode(), 1))
     return program
 
 
@@ -69,22 +63,6 @@ def _is_covered(function: Any, graph: ObjectGraph) -> bool:
     with suppress(KeyError):
         return graph.number(function) >= 0 and is_followed(function)
     return False
-
-
-def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
-    for each in os.scandir(folder):
-        if each.name.endswith(".py"):
-            yield each.path, each.stat().st_mtime_ns, each.stat().st_size
-        elif each.is_dir() and each.name != "__pycache__":
-            yield from _stamps(each.path)
-
-
-# Taken on import, so that a notebook which outlives an upgrade stores nothing under the new one.
-_RELEASE = ascii((sys.version, __debug__, sorted(_stamps(str(Path(dicewright.__file__).parent)))))
-
-
-def _key(graph: ObjectGraph) -> str:
-    return hashlib.sha256((_RELEASE + graph.digest).encode()).hexdigest()
 
 
 def _encoded(program: Program, graph: ObjectGraph) -> dict[str, Any]:
