@@ -2,11 +2,14 @@
 
 import importlib
 import warnings
-from importlib import metadata
+from typing import TYPE_CHECKING
 
 from dicewright import spelling
 from dicewright.errors import InputError, describe
 from dicewright.rules.game import Game
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 GROUP = "dicewright.games"
 
@@ -20,7 +23,13 @@ def built_in_games() -> dict[str, type[Game]]:
 
 def installed_names() -> list[str]:
     """The entry points of GROUP, found without running any of them."""
-    return sorted({each.name for each in metadata.entry_points(group=GROUP)})
+    return sorted({each.name for each in _entry_points()})
+
+
+def _entry_points() -> "list[EntryPoint]":
+    from importlib import metadata  # which is slow to load, and no built-in game needs
+
+    return list(metadata.entry_points(group=GROUP))
 
 
 def find(name: str) -> type[Game] | None:
@@ -51,7 +60,7 @@ def every_game() -> dict[str, Game]:
 
 
 def _load(name: str) -> type[Game]:
-    entry, *others = (each for each in metadata.entry_points(group=GROUP) if each.name == name)
+    entry, *others = (each for each in _entry_points() if each.name == name)
     if others:
         packages = " and ".join(sorted(_package(each) for each in (entry, *others)))
         raise InputError(f"The packages {packages} each offer a game {name}. Uninstall one.")
@@ -68,5 +77,5 @@ def _load(name: str) -> type[Game]:
     return cls
 
 
-def _package(entry: metadata.EntryPoint) -> str:
+def _package(entry: "EntryPoint") -> str:
     return entry.dist.name if entry.dist else entry.module

@@ -3,13 +3,11 @@
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from dicewright.analysis.checkpoints import Checkpoint
-from dicewright.analysis.exact_sweeps import ExactSweep, sweep_exactly
 from dicewright.analysis.feedback import Analysis, Measured, measure_each
 from dicewright.analysis.grid import Axes, Grid, GridAnswer, Plain
-from dicewright.analysis.requests import Request
 from dicewright.catalog import GameLike, load_game
 from dicewright.errors import InputError
 from dicewright.progress import Stage
@@ -17,6 +15,9 @@ from dicewright.simulation import commands
 from dicewright.simulation.plan import Plan
 from dicewright.simulation.results import unless_partial
 from dicewright.simulation.runner import Runner
+
+if TYPE_CHECKING:
+    from dicewright.analysis.exact_sweeps import ExactSweep
 
 DEFAULT_GAMES = 20_000
 MOST_CELLS = 2_000
@@ -38,10 +39,10 @@ class Sweep(GridAnswer):
 
 
 @overload
-def sweep(game: GameLike, /, *axes: Axes, exact: Literal[True], **more: Any) -> ExactSweep: ...
+def sweep(game: GameLike, /, *axes: Axes, exact: Literal[True], **more: Any) -> "ExactSweep": ...
 @overload
 def sweep(game: GameLike, /, *axes: Axes, exact: Literal[False] = False, **more: Any) -> Sweep: ...
-def sweep(game: GameLike, /, *axes: Axes, exact: bool = False, **more: Any) -> Sweep | ExactSweep:
+def sweep(game: GameLike, /, *axes: Axes, exact: bool = False, **more: Any) -> "Sweep | ExactSweep":
     """Analyze every combination of some options of a game, or of its strategies.
 
     An axis is text such as "players=2..6", a dict, or a keyword: `players=range(2, 7)`. The
@@ -54,6 +55,9 @@ def sweep(game: GameLike, /, *axes: Axes, exact: bool = False, **more: Any) -> S
     if not isinstance(exact, bool):
         raise InputError("exact must be True or False.")
     if exact:
+        from dicewright.analysis.exact_sweeps import sweep_exactly  # the solver is slow to load
+        from dicewright.analysis.requests import Request
+
         if more.get("games") is not None:
             raise InputError("An exact sweep plays no games. Leave out --games, or --exact.")
         if more.get("cluster") is not None:

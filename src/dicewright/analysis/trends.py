@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.sweeps import Sweep
 from dicewright.figures import Figure, Z, z_among
+
+if TYPE_CHECKING:
+    from dicewright.analysis.exact_sweeps import ExactSweep
 
 A = TypeVar("A", bound=Analysis)
 
@@ -28,13 +30,13 @@ def nearest_to_neutral(cells: Sequence[A]) -> A | None:
     return cells[min(sizes)[1]] if sizes else None
 
 
-def is_about_one_seat(sweep: Sweep | ExactSweep) -> bool:
+def is_about_one_seat(sweep: "Sweep | ExactSweep") -> bool:
     """Whether one seat's chance says more than fairness: it plays alone, or in its own way."""
     is_solitaire = all(len(cell.win) == 1 for cell in sweep.cells)
     return is_solitaire or any(len(set(cell.strategies)) > 1 for cell in sweep.cells)
 
 
-def varied_seat(sweep: Sweep | ExactSweep) -> int:
+def varied_seat(sweep: "Sweep | ExactSweep") -> int:
     """The first seat whose strategy changes from cell to cell; failing that, the first."""
     seats = zip(*(cell.strategies for cell in sweep.cells), strict=False)
     return next((seat for seat, names in enumerate(seats) if len(set(names)) > 1), 0)

@@ -9,12 +9,10 @@ from typing import Any
 import typer
 
 from dicewright import spelling
-from dicewright.analysis.solutions import Solution
 from dicewright.cli.terminal import REFUSED, Terminal
 from dicewright.errors import InputError
-from dicewright.report import output_files, outputs
+from dicewright.report import outputs
 from dicewright.report import terminal as result_report
-from dicewright.results import Answer
 from dicewright.simulation.plan import Settings
 from dicewright.simulation.results import Interrupted
 
@@ -45,13 +43,13 @@ def answer(
         raise typer.Exit(REFUSED)
 
 
-def _write(terminal: Terminal, result: Answer, wanted: list[Output]) -> bool:
+def _write(terminal: Terminal, result: Any, wanted: list[Output]) -> bool:
     """One file that cannot be written does not cost the others."""
     unwritten = [path for path, _, _ in wanted]
     try:
         for path, form, chart in wanted:
             try:
-                if isinstance(result, Solution) and form == "policy":
+                if form == "policy":
                     result.policy().save(path)
                 else:
                     outputs.write(result, path, form, chart)
@@ -84,6 +82,8 @@ def _files(verb: str, words: list[str], flags: Mapping[str, Any]) -> list[Output
     axes = [word.partition("=")[0].replace("-", "_") for word in words[1:]]
     taken: set[str] = set()
     for path, form, _ in wanted:
+        from dicewright.report import output_files
+
         place = _place(path)
         if flags.get("out") is not None and place == _place(flags["out"]):
             raise InputError(f"{path} is named for the bot too. Give each a file of its own.")

@@ -10,7 +10,7 @@ import typer
 
 import dicewright
 from dicewright import catalog, named_games, shell, spelling, starter
-from dicewright.analysis import solutions, sweeps
+from dicewright.analysis import sweeps
 from dicewright.cli.answers import answer
 from dicewright.cli.terminal import FAILED, REFUSED, Terminal
 from dicewright.description import describe_game
@@ -104,4 +104,4 @@ def solve(game: str, flags: Mapping[str, Any]) -> None:
             outputs.format_of(Path(flags["policy"]), ("csv",))
     own = {name: flags[name] for name in ("so_far", "fractions", "tolerance", "length", "memory")}
     at, cut = (",".join(flags[name]) if flags[name] else None for name in ("at", "cut"))
-    answer(solutions.solve, [game], flags, **own, at=at, slice=cut)
+    answer(dicewright.solve, [game], flags, **own, at=at, slice=cut)

@@ -1,6 +1,6 @@
 """A result as a file, a chart, a data frame or a notebook's display.
 
-Altair, Jinja2 and pandas are slow to import, so each is loaded by the function that needs it.
+Most commands write no file, so each function loads what it alone needs, such as Altair or pandas.
 """
 
 import os
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from dicewright import sources
 from dicewright.errors import InputError
-from dicewright.report import output_files, rows, terminal
+from dicewright.report import terminal
 from dicewright.results import Answer
 
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ def chart(result: Answer, name: str | None) -> "altair.TopLevelMixin":
 
 def frame(result: Answer) -> "pandas.DataFrame":
     """The tidy rows."""
+    from dicewright.report import rows
+
     return rows.as_frame(rows.rows(result), rows.columns(result))
 
 
@@ -74,6 +76,8 @@ def save(result: Answer, path: str | os.PathLike[str], chart_name: str | None) -
 
 def write(result: Answer, path: Path, form: str, chart_name: str | None = None) -> None:
     """Write a file in one of FORMATS."""
+    from dicewright.report import output_files, rows
+
     makers: dict[str, Callable[[], bytes]] = {
         "html": lambda: _page(result).encode(),
         "csv": lambda: rows.as_csv(result).encode(),

@@ -13,7 +13,8 @@ from dicewright.analysis.tournaments import Tournament
 from dicewright.report import tables
 from dicewright.report.charts import drawing, gallery
 from dicewright.report.charts.parts import Plot
-from dicewright.report.summary import has_workings, summarise
+from dicewright.report.exact_summary import has_workings
+from dicewright.report.summary import summarise
 from dicewright.report.text import plain
 from dicewright.results import Answer
 

@@ -3,23 +3,25 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from dicewright import shell
 from dicewright.analysis.comparison import Comparison
-from dicewright.analysis.exact_sweeps import ExactSweep
 from dicewright.analysis.feedback import Analysis
-from dicewright.analysis.solutions import Solution
 from dicewright.analysis.sweeps import Sweep
 from dicewright.analysis.tournaments import Tournament
 from dicewright.analysis.training import Training
 from dicewright.analysis.tuning import Tuning
 from dicewright.dice.distributions import Odds
-from dicewright.report import bot_tables, exact_tables, odds, tables
+from dicewright.report import bot_tables, odds, tables
 from dicewright.report.tables import Table
 from dicewright.report.text import count, listed
-from dicewright.report.words import bots, changes, games, grids, method, solutions
+from dicewright.report.words import bots, changes, games, grids, method
 from dicewright.results import Answer
 from dicewright.simulation.results import Outcomes, Simulation
+
+if TYPE_CHECKING:
+    from dicewright.analysis.exact_sweeps import ExactSweep
 
 
 @dataclass(frozen=True)
@@ -43,13 +45,14 @@ def _warning(result: Simulation | Comparison | Sweep | Tuning) -> str:
     games = sum(each.games for each in runs_of(result))
     done = count(result.games_played if isinstance(result, Tuning) else games, "game")
     if isinstance(result, Sweep):
-        done = _cells_done(result)
+        done = cells_done(result)
     if isinstance(result, Comparison) and not result.unplayed and not result.variants[-1].partial:
         done += ", before the rules' shares or the levels of skill were known"
     return f"Partial result: stopped after {done}."
 
 
-def _cells_done(sweep: Sweep | ExactSweep) -> str:
+def cells_done(sweep: "Sweep | ExactSweep") -> str:
+    """Such as "3 of 12 combinations"."""
     wanted = math.prod(map(len, sweep.axes.values())) - len(sweep.refused)
     return f"{len(sweep.cells):,} of {wanted:,} combinations"
 
@@ -64,37 +67,6 @@ def runs_of(result: Answer) -> Sequence[Simulation]:
         return [*result.best, *filter(None, [result.baseline])]
     assert isinstance(result, Simulation)
     return [result]
-
-
-def has_workings(result: Answer) -> bool:
-    """Whether a result can still be asked for its course and its policy."""
-    return isinstance(result, Solution) and result.has_workings
-
-
-def _of_solution(result: Solution, in_full: bool) -> Summary:
-    words, shown = solutions.of_solution(result), list(exact_tables.of_solution(result))
-    how = list(solutions.of_method([result]))
-    if in_full and (stages := list(exact_tables.of_course(result.course()))):
-        words += solutions.of_course(result.course())
-        shown += stages
-        how.append(
-            "Variance settled is the variance of the outcomes' chances after so many turns, as a "
-            "share of the variance of the outcome itself."
-        )
-    return Summary(f"{result.label}, solved", [result], words, shown, how, result.command, "")
-
-
-def _of_exact_sweep(sweep: ExactSweep) -> Summary:
-    return Summary(
-        f"{sweep.label} by {listed(list(sweep.axes))}, solved",
-        sweep.cells,
-        solutions.of_sweep(sweep),
-        [exact_tables.of_sweep(sweep)],
-        list(solutions.of_method(sweep.cells)),
-        sweep.command,
-        f"Partial result: stopped after {_cells_done(sweep)}." * sweep.partial,
-        list(tables.of_refusals(sweep.refused)),
-    )
 
 
 def _of_tournament(result: Tournament) -> Summary:
@@ -127,15 +99,14 @@ def _of_odds(result: Odds) -> Summary:
 
 def summarise(result: Answer, *, in_full: bool = False) -> Summary:
     """The words, tables and method of any result. `in_full` adds what takes time to find."""
-    if isinstance(result, Solution):
-        return _of_solution(result, in_full)
     if isinstance(result, Odds):
         return _of_odds(result)
-    if isinstance(result, ExactSweep):
-        return _of_exact_sweep(result)
     if isinstance(result, Tournament):
         return _of_tournament(result)
-    assert isinstance(result, Simulation | Comparison | Sweep | Tuning)
+    if not isinstance(result, Simulation | Comparison | Sweep | Tuning):
+        from dicewright.report import exact_summary  # which loads the solver
+
+        return exact_summary.summarise(result, in_full)
     runs = runs_of(result)
     how, details, next_steps = list(method.of_runs(runs)), list[Table](), list[str]()
     if isinstance(result, Comparison):

@@ -1,7 +1,6 @@
 """Get a table's bots ready to play: train those that learn, and solve for those that are solved."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from dicewright.engine.advising import Advice
@@ -9,21 +8,13 @@ from dicewright.engine.leaks import leaks
 from dicewright.engine.native.compiler import Compiler
 from dicewright.engine.outside import Surroundings, refuse
 from dicewright.engine.policy import Policy
-from dicewright.errors import UnsolvableError
 from dicewright.learning.school import School
 from dicewright.learning.trainer import Rival
 from dicewright.progress import Progress
 from dicewright.rules.strategies import Bot
-from dicewright.simulation.plan import DEFAULT_MAX_TURNS, Plan
-from dicewright.solving import forecasts, plays
-from dicewright.solving.bench import Bench
-from dicewright.solving.exploring import SecretsFound
-from dicewright.solving.hidden import plays as hidden_plays
-from dicewright.solving.hidden.balancing import DEFAULT_TOLERANCE
-from dicewright.solving.plays import Play
+from dicewright.simulation.plan import Plan
 
 _MOST_KEPT = 20_000_000  # choices, in all the solutions kept for later runs of one command
-_NEGLIGIBLE = 1e-9
 
 
 class Seating:
@@ -63,9 +54,11 @@ class Seating:
         plan = self.taught(plan)
         if not any(bot.is_solved for bot in plan.bots):
             return plan
+        from dicewright.simulation.solved_bots import solve_for  # the solver is slow to load
+
         bots = tuple((bot.name, bot.pick.func, bot.saved) for bot in plan.bots)
         key = type(plan.game), tuple(plan.game._dw_options.items()), bots, plan.max_turns
-        found = self._solved.pop(key, None) or self._solve(plan)
+        found = self._solved.pop(key, None) or solve_for(plan, self._progress, self._compiler)
         while sum(map(_size, self._solved.values())) > _MOST_KEPT:
             del self._solved[next(iter(self._solved))]
         self._solved[key] = found
@@ -75,37 +68,8 @@ class Seating:
             else replace(plan, advice=found)
         )
 
-    def _solve(self, plan: Plan) -> Policy | Advice:
-        bench = Bench(self._progress, self._compiler, threads=plan.threads)
-        is_limited = plan.max_turns != DEFAULT_MAX_TURNS
-        endless, limited = (
-            plays.whole_game(plan.game, plan.bots, turns, plan.advice)
-            for turns in (None, plan.max_turns)
-        )
-        try:
-            # Counting turns multiplies the states, so a limit is allowed for only if it would bite.
-            play = None
-            with suppress(*[UnsolvableError] * is_limited):
-                play = plays.find(bench, endless)
-            if play is None or (is_limited and _ends_later(bench, play, plan.max_turns)):
-                play = plays.find(bench, limited)
-        except SecretsFound:
-            task = limited if is_limited else endless
-            mixed = hidden_plays.find(bench, task, DEFAULT_TOLERANCE, for_bots=True)
-            plays.warn_if_rough(plan.label, mixed.roughness)
-            return mixed.advice
-        plays.warn_if_rough(plan.label, max(play.roughness, play.roughness_followed))
-        return play.policy
-
 
 def _size(found: Policy | Advice) -> int:
     if isinstance(found, Policy):
         return len(found.picks)
     return len(found.mixture.slots) // 2 if found.mixture else 0
-
-
-def _ends_later(bench: Bench, play: Play, turns: int) -> bool:
-    if not play.space.had_choices:
-        return False
-    timeline = forecasts.forecast(bench, play.graph, _NEGLIGIBLE, timed=True).timeline
-    return not timeline or timeline.ended[turns + 1 :, :-1].sum() + timeline.later > _NEGLIGIBLE

@@ -176,7 +176,7 @@ def _of_instance(obj: Any) -> Iterator[object]:
     """Its attributes, its items and its truth: the front end calls no other method in C."""
     cls = type(obj)
     yield from getattr(obj, "__dict__", {}).items() if cls.__dictoffset__ else ()
-    for member in _slots(cls):
+    for member in _slots(cls):  # type: ignore[arg-type]
         with suppress(AttributeError):
             yield member.__name__, member.__get__(obj)
     if isinstance(obj, BuiltinFunctionType):

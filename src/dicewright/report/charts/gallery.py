@@ -20,7 +20,8 @@ from dicewright.dice.distributions import Odds
 from dicewright.errors import InputError
 from dicewright.report.charts import bots, exact, feedback, odds, outcomes, parts, rules
 from dicewright.report.charts.parts import Plot
-from dicewright.report.summary import has_workings, runs_of
+from dicewright.report.exact_summary import has_workings
+from dicewright.report.summary import runs_of
 from dicewright.report.words.grids import setting
 from dicewright.results import Answer
 from dicewright.simulation.results import Simulation

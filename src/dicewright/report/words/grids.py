@@ -1,10 +1,10 @@
 """What a sweep or a tuning means."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from dicewright import spelling
 from dicewright.analysis import trends
-from dicewright.analysis.exact_sweeps import ExactCell
 from dicewright.analysis.feedback import Analysis
 from dicewright.analysis.sweeps import Cell, Sweep
 from dicewright.analysis.targets import OF_TWINS
@@ -15,8 +15,11 @@ from dicewright.report.text import count, listed
 from dicewright.report.words import games, rule_sets
 from dicewright.simulation.results import chance_of
 
+if TYPE_CHECKING:
+    from dicewright.analysis.exact_sweeps import ExactCell
 
-def setting(cell: Cell | ExactCell) -> str:
+
+def setting(cell: "Cell | ExactCell") -> str:
     """`dice=4,comeback=2`."""
     return ",".join(f"{name}={spelling.spell(value)}" for name, value in cell.values.items())
 

@@ -1,0 +1,49 @@
+"""Solve a game for the bots at a table that play it optimally."""
+
+from contextlib import suppress
+
+from dicewright.engine.advising import Advice
+from dicewright.engine.native.compiler import Compiler
+from dicewright.engine.policy import Policy
+from dicewright.errors import UnsolvableError
+from dicewright.progress import Progress
+from dicewright.simulation.plan import DEFAULT_MAX_TURNS, Plan
+from dicewright.solving import forecasts, plays
+from dicewright.solving.bench import Bench
+from dicewright.solving.exploring import SecretsFound
+from dicewright.solving.hidden import plays as hidden_plays
+from dicewright.solving.hidden.balancing import DEFAULT_TOLERANCE
+from dicewright.solving.plays import Play
+
+_NEGLIGIBLE = 1e-9
+
+
+def solve_for(plan: Plan, progress: Progress, compiler: Compiler) -> Policy | Advice:
+    """What its solved bots follow: a policy, or in a game with secrets a mixture."""
+    bench = Bench(progress, compiler, threads=plan.threads)
+    is_limited = plan.max_turns != DEFAULT_MAX_TURNS
+    endless, limited = (
+        plays.whole_game(plan.game, plan.bots, turns, plan.advice)
+        for turns in (None, plan.max_turns)
+    )
+    try:
+        # Counting turns multiplies the states, so a limit is allowed for only if it would bite.
+        play = None
+        with suppress(*[UnsolvableError] * is_limited):
+            play = plays.find(bench, endless)
+        if play is None or (is_limited and _ends_later(bench, play, plan.max_turns)):
+            play = plays.find(bench, limited)
+    except SecretsFound:
+        task = limited if is_limited else endless
+        mixed = hidden_plays.find(bench, task, DEFAULT_TOLERANCE, for_bots=True)
+        plays.warn_if_rough(plan.label, mixed.roughness)
+        return mixed.advice
+    plays.warn_if_rough(plan.label, max(play.roughness, play.roughness_followed))
+    return play.policy
+
+
+def _ends_later(bench: Bench, play: Play, turns: int) -> bool:
+    if not play.space.had_choices:
+        return False
+    timeline = forecasts.forecast(bench, play.graph, _NEGLIGIBLE, timed=True).timeline
+    return not timeline or timeline.ended[turns + 1 :, :-1].sum() + timeline.later > _NEGLIGIBLE
