@@ -1,3 +1,4 @@
+import gc
 import itertools
 import os
 import shutil
@@ -18,6 +19,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+gc.set_threshold(200_000)  # as the command does
 os.environ["COLUMNS"] = "80"  # the manual shows tables at this width
 
 IMPORTS = """\

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from dicewright import InputError, Interrupted, Progress, analyze, load_game, sweep, tune
 from dicewright.analysis import targets
 from dicewright.analysis.grid import Grid
-from dicewright.engine.lowering import program
+from dicewright.engine.native import program_cache
 from planted import DIALS, PLANTED, refusing
 from support import assert_near, figures
 
@@ -69,8 +69,8 @@ def test_bad_axes_are_refused_with_the_repair(axes, message):
 
 
 def test_a_sweep_lowers_once_and_each_cell_is_that_games_analysis(monkeypatch):
-    lowered, real = [], program.lower
-    monkeypatch.setattr(program, "lower", lambda *given: lowered.append(1) or real(*given))
+    lowered, real = [], program_cache.obtain
+    monkeypatch.setattr(program_cache, "obtain", lambda *given: lowered.append(1) or real(*given))
     result = sweep("lcr:chips=2", "wild", players=[3, 20], games=400, seed=1)
     assert len(lowered) == 1
     assert [tuple(cell.values.values()) for cell in result.cells] == [

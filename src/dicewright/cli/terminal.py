@@ -24,6 +24,7 @@ FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 UNHEARD = "unheard"  # the name of a thread whose work nobody asked for
 _QUIET_SECONDS = 0.4
 _LOOK_EVERY = 0.02
+FIRST_SIGN_OF_LIFE, _LONGEST_SILENCE = 5.0, 60.0  # seconds, where no bar can be drawn
 _SHORT_WAIT, _LONG_WAIT = 3, 300
 _CHECKPOINTS = {
     "kept": "Saved {} so far. The same command will go on from there.",
@@ -34,6 +35,8 @@ _CHECKPOINTS = {
 
 class _TimeLeft(rich.progress.TimeRemainingColumn):
     def render(self, task: rich.progress.Task) -> Text:
+        if task.total is None:
+            return Text(f"{task.elapsed or 0:.0f} s", "progress.elapsed")
         return super().render(task) + " left" if task.time_remaining is not None else Text()
 
 
@@ -61,17 +64,19 @@ class Terminal(Progress):
         self._started = self._next_look = time.monotonic()
         self._is_training_strong = False
         self._warned: set[str] = set()
+        self._resting: threading.Event | None = None  # set when the work in hand ends
 
     def compiling(self, label: str) -> None:
-        self._begin(f"Compiling {label} (once after each edit)", None)
-        self._bar.start()
+        if self._stage != (description := f"Compiling {label} (once after each edit)", False):
+            self._begin(description, None)
+        self._start_bar()
 
     def played(self, label: str, games: int, total: int) -> None:
         if self._stage != (label, True):
             self._begin(label, total)
         self._bar.update(self._task, completed=games)
         if time.monotonic() - self._started > _QUIET_SECONDS:
-            self._bar.start()
+            self._start_bar()
 
     def solving(self, label: str, stage: str, done: float | None) -> None:
         if time.monotonic() >= self._next_look or stage.startswith("compiling"):
@@ -104,7 +109,26 @@ class Terminal(Progress):
             self._stage = stage
         self._bar.update(self._task, description=self._fitted(description), completed=done)
         if time.monotonic() - self._started > _QUIET_SECONDS:
+            self._start_bar()
+
+    def _start_bar(self) -> None:
+        if self._err.is_terminal:
             self._bar.start()
+        elif self._resting is None:
+            self._resting = threading.Event()
+            threading.Thread(target=self._show_life, args=[self._resting], daemon=True).start()
+
+    def _show_life(self, resting: threading.Event) -> None:
+        """A pipe or a log gets a line now and then, less and less often."""
+        pause = FIRST_SIGN_OF_LIFE
+        while not resting.wait(pause):
+            pause = min(2 * pause, _LONGEST_SILENCE)
+            for task in self._bar.tasks[-1:]:
+                done = f", {task.percentage:.0f}% done" * (task.total is not None)
+                so_far = duration(time.monotonic() - self._started)
+                with contextlib.suppress(OSError, ValueError):  # whoever was reading has gone
+                    line = f"Still at work after {so_far}: {task.description}{done}"
+                    self._err.print(Text(line), soft_wrap=True)
 
     def _begin(self, description: str, total: int | None) -> None:
         self._stage = description, total is not None
@@ -114,7 +138,9 @@ class Terminal(Progress):
     def _fitted(self, description: str) -> str:
         """Too long a text loses its middle, since its end says most."""
         text, room = safe(description).plain, max(10, self._err.width * 5 // 6 - 20)
-        return text if len(text) <= room else f"{text[: room // 3]}…{text[room // 3 + 1 - room :]}"
+        if len(text) <= room or not self._err.is_terminal:
+            return text
+        return f"{text[: room // 3]}…{text[room // 3 + 1 - room :]}"
 
     def show(self, result: RenderableType) -> None:
         """Print a result."""
@@ -134,6 +160,9 @@ class Terminal(Progress):
     def _stop_bar(self) -> None:
         if self._bar.live.is_started:
             self._bar.stop()
+        if self._resting is not None:
+            self._resting.set()
+            self._resting = None
 
     def _say(self, heading: str, style: str, message: object) -> None:
         self._err.print(Text.assemble((f"{heading}: ", style), safe(message)), soft_wrap=True)

@@ -27,7 +27,7 @@ from typing import Any
 import dicewright
 from dicewright import frames
 
-_ATOMS = frozenset({int, float, bool, complex, bytes, type(None), type(...)})
+_ATOMS = frozenset({int, float, bool, complex, bytes, type(None), type(...), type(NotImplemented)})
 _OF_CODE = (
     *("co_filename", "co_qualname", "co_firstlineno", "co_linetable", "co_flags", "co_code"),
     *("co_argcount", "co_posonlyargcount", "co_kwonlyargcount", "co_exceptiontable"),
