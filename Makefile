@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-full lint bench clean
+.PHONY: demo test test-full test-windows test-versions lint bench clean
 
 demo: $(VENV)/.installed
 	$(BIN)/dicewright compare liars-dice liars-dice:house --html report.html
@@ -13,6 +13,17 @@ test: $(VENV)/.tools
 
 test-full: $(VENV)/.tools
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -m ""
+
+# What differs most from one system to another: compiling, solving, files, play and serve.
+PORTABLE := tests/platforms tests/rules/test_resaved_files.py tests/report/test_replacing.py \
+	tests/table/test_play.py tests/web/test_restarts.py
+
+test-windows:
+	tests/platforms/wine-python -m pytest -p no:cacheprovider $(PORTABLE)
+
+test-versions: $(VENV)/.tools
+	$(PIP) uv
+	UV=$(BIN)/uv tests/platforms/versions $(PORTABLE) tests/cli tests/dice tests/report
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

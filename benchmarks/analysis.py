@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 
 from dicewright import Simulation, analyze, simulate, tune
 from measure import Measured, ratios, run_python
-from released import BEFORE_TWINS, installed
+from released import FIRST_RELEASE, installed
 
 SEARCHES = 3
 LCR = "-m dicewright analyze lcr --games 1e6 --threads 1 --seed 1 --json"
@@ -22,18 +22,14 @@ def _analyze_against_simulate(game: str, games: int) -> Iterator[Measured]:
     def seconds(verb: Callable[..., Simulation], count: int = games) -> float:
         return verb(game, games=count, seed=1, threads=1).seconds
 
-    def against(name: str) -> Measured:
-        samples, _ = ratios(lambda: seconds(simulate), lambda: seconds(analyze))
-        return Measured(name, samples, "x")
-
-    yield against(f"analyze against simulate, {game}, untuned")
     for verb in (simulate, analyze):
-        seconds(verb, 20 * games)
-    yield against(f"analyze against simulate, {game}")
+        seconds(verb, 20 * games)  # long enough to be specialised, as every later run then is
+    samples, _ = ratios(lambda: seconds(simulate), lambda: seconds(analyze))
+    yield Measured(f"analyze against simulate, {game}", samples, "x")
 
 
 def _against_one_game_at_a_time() -> Iterator[Measured]:
-    with installed(BEFORE_TWINS) as peer, tempfile.TemporaryDirectory() as folder:
+    with installed(FIRST_RELEASE) as peer, tempfile.TemporaryDirectory() as folder:
 
         def lcr(python: str) -> float:
             settings = os.environ | {"DICEWRIGHT_CACHE": f"{folder}/lcr"}
@@ -55,7 +51,7 @@ def _against_one_game_at_a_time() -> Iterator[Measured]:
             runs = (functools.partial(seconds, python) for python in (peer, sys.executable))
             samples, theirs = ratios(*runs, times=5)
             note = f"it took {theirs:.1f} s"
-            yield Measured(f"{name}, against {BEFORE_TWINS}", samples, "x", None, target, note)
+            yield Measured(f"{name}, against {FIRST_RELEASE}", samples, "x", None, target, note)
 
 
 def _search() -> Measured:

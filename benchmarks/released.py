@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-# The last commit that measured the gain without twins.
-BEFORE_TWINS = "9921f42"
+# It compiled with Numba, and measured the gain without twins.
+FIRST_RELEASE = "9921f42"
 ROOT = Path(__file__).parent.parent
 
 

@@ -7,6 +7,7 @@ import tempfile
 import analysis
 import bots
 import cluster
+import long_runs
 import serving
 import solving
 import speed
@@ -14,6 +15,7 @@ import startup
 
 BENCHMARKS = {
     "speed": speed,
+    "long-runs": long_runs,
     "analysis": analysis,
     "solving": solving,
     "bots": bots,
@@ -23,7 +25,7 @@ BENCHMARKS = {
 }
 
 for name in sys.argv[1:] or BENCHMARKS:
-    # An empty cache, so that no code starts out tuned.
+    # An empty cache, so that no code starts out specialised.
     with tempfile.TemporaryDirectory() as os.environ["DICEWRIGHT_CACHE"]:
         for measured in BENCHMARKS[name].measure():
             print(measured, flush=True)

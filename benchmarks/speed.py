@@ -22,15 +22,9 @@ def _against_c(game: str, games: int, target: float) -> Iterator[Measured]:
     assert turns is not None
     assert abs(peer.finish(peer.start(games))[1] - turns.value) < 4 * turns.margin, "other rules"
 
-    def against_c(name: str, at_least: float | None) -> Measured:
-        samples, ours = ratios(
-            lambda: _seconds(game, games), lambda: peer.finish(peer.start(games))[0]
-        )
-        return Measured(name, samples, "x", at_least=at_least, note=f"{games / ours:,.0f} games/s")
-
-    yield against_c(f"{game} against C, untuned", None)
-    _seconds(game, 20 * games)  # long enough to be tuned, as every later run then is
-    yield against_c(f"{game} against C", target)
+    _seconds(game, 20 * games)  # long enough to be specialised, as every later run then is
+    samples, ours = ratios(lambda: _seconds(game, games), lambda: peer.finish(peer.start(games))[0])
+    yield Measured(f"{game} against C", samples, "x", target, note=f"{games / ours:,.0f} games/s")
 
     samples, _ = ratios(lambda: _seconds(game, 2 * games, 2), lambda: _seconds(game, 2 * games))
     yield Measured(f"{game}, two threads against one", samples, "x", at_least=1.7)
@@ -84,6 +78,6 @@ def _against_open_spiel() -> Iterator[Measured]:
 def measure() -> Iterator[Measured]:
     """Every speed figure."""
     yield from _against_c("lcr", 400_000, 1.0)
-    yield from _against_c("liars-dice", 20_000, 0.7)
+    yield from _against_c("liars-dice", 20_000, 1.0)
     yield _two_c_processes()
     yield from _against_open_spiel()

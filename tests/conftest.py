@@ -6,9 +6,9 @@ import textwrap
 
 import pytest
 from hypothesis import HealthCheck, settings
-from playwright.sync_api import sync_playwright
 
 from dicewright import load_game
+from dicewright.cli import terminal
 
 settings.register_profile(
     "seeded",
@@ -20,6 +20,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 gc.set_threshold(200_000)  # as the command does
+terminal.FIRST_SIGN_OF_LIFE = 3600  # what a command prints must not depend on how long it takes
 os.environ["COLUMNS"] = "80"  # the manual shows tables at this width
 
 IMPORTS = """\
@@ -59,6 +60,8 @@ def game_from(game_file):
 @pytest.fixture(scope="module")
 def browser():
     """In it, table.local is this computer, but as little trusted as any plain-HTTP site."""
+    from playwright.sync_api import sync_playwright
+
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     if (path := os.environ.get("DICEWRIGHT_BROWSER") or next(found, None)) is None:
         pytest.skip("no Chromium was found: install it, or name it in DICEWRIGHT_BROWSER")

@@ -82,12 +82,13 @@ def require_version(what: str, version: object, newest: int) -> None:
 def flush_to_disk(file: IO[bytes]) -> None:
     """Return once what was written would outlast a power cut."""
     file.flush()
-    if sys.platform == "darwin":  # whose fsync leaves it in the drive's own cache
+    if sys.platform != "win32":
         import fcntl
 
-        with contextlib.suppress(OSError):  # a network's disk may not offer this
-            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
-            return
+        if hasattr(fcntl, "F_FULLFSYNC"):  # macOS, whose fsync leaves it in the drive's own cache
+            with contextlib.suppress(OSError):  # a network's disk may not offer this
+                fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+                return
     os.fsync(file.fileno())
 
 

@@ -1,6 +1,7 @@
 """What the first release stored for a user's own game is still that game's."""
 
 import json
+import platform
 import shutil
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from varied_games import GAMES
 
 SAMPLES = Path(__file__).parent / "samples"
 PINNED = json.loads((SAMPLES / "fingerprints-v1.json").read_text())
+UNDER_A_LINK = json.loads((SAMPLES / "fingerprints-v1-linked.json").read_text())
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -23,6 +25,16 @@ def test_a_released_fingerprint_fits_its_game_and_no_other(name, tmp_path, monke
     assert are_rules(PINNED[name], load_game("mine.py"))
     write_files(tmp_path, {"mine.py": GAMES[name]["mine.py"].replace("30", "31")})
     assert not are_rules(PINNED[name], load_game("mine.py"))
+
+
+@pytest.mark.skipif(platform.python_version() != "3.11.7", reason="they hash that Python's code")
+@pytest.mark.parametrize("name", UNDER_A_LINK)
+def test_so_does_one_from_a_python_whose_prefix_is_a_link(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_files(tmp_path, GAMES[name])
+    assert are_rules(UNDER_A_LINK[name], load_game("mine.py"))
+    write_files(tmp_path, {"mine.py": GAMES[name]["mine.py"].replace("30", "31")})
+    assert not are_rules(UNDER_A_LINK[name], load_game("mine.py"))
 
 
 def test_a_released_log_and_bot_of_a_game_in_several_files(tmp_path, monkeypatch):

@@ -36,7 +36,8 @@ def answer(
     else:
         terminal.show(result_report.render(result))
     terminal.flush()
-    all_written = _write(terminal, result, wanted)
+    with terminal.guarding():
+        all_written = _write(terminal, result, wanted)
     if result.partial:
         terminal.leave_now()
     if not all_written:

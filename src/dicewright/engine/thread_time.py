@@ -12,11 +12,12 @@ _BASIC_INFO, _BASIC_INFO_WORDS = 3, 10  # from macOS's mach/thread_info.h
 
 def clock() -> Callable[[], float]:
     """A function that any thread can call, for the seconds that this one has worked."""
+    if hasattr(time, "pthread_getcpuclockid"):
+        own = time.pthread_getcpuclockid(threading.get_ident())
+        return functools.partial(time.clock_gettime, own)
     if sys.platform == "darwin":
         return functools.partial(_on_macos, threading.get_ident())
-    if sys.platform == "win32":
-        return functools.partial(_by_native_id, threading.get_native_id())
-    return functools.partial(time.clock_gettime, time.pthread_getcpuclockid(threading.get_ident()))
+    return functools.partial(_by_native_id, threading.get_native_id())
 
 
 def _by_native_id(thread: int) -> float:

@@ -3,6 +3,8 @@
 import functools
 import re
 import secrets
+import warnings
+from dataclasses import replace
 
 import jinja2
 from markupsafe import Markup
@@ -29,7 +31,12 @@ def render(result: Answer, *, whole: bool) -> str:
     summary = summarise(result, in_full=in_full)
     # Several results may share a notebook, and ids must not repeat in one document.
     prefix = "" if whole else f"r{secrets.token_hex(4)}-"
-    plots = [(plot, _inline(plot, prefix)) for plot in gallery.plots(result, in_full)]
+    plots = []
+    if drawing.has_room():
+        plots = [(plot, _inline(plot, prefix)) for plot in gallery.plots(result, in_full)]
+    else:
+        warnings.warn(f"The report has its figures, but no charts. {drawing.NO_ROOM}", stacklevel=2)
+        summary = replace(summary, method=[drawing.NO_ROOM, *summary.method])
     runs = summary.runs[:1] if isinstance(result, Sweep | ExactSweep) else summary.runs
     games = [result] if isinstance(result, Tournament) else runs
     options = tables.of_options(games) if games and whole else None
