@@ -15,6 +15,8 @@ from varied_games import GAMES
 
 SAMPLES = Path(__file__).parent / "samples"
 PINNED = json.loads((SAMPLES / "fingerprints-v1.json").read_text())
+# A game that named Path is left out: there its fingerprint took in the cache of `re`, and so was
+# one that no other process could make again.
 UNDER_A_LINK = json.loads((SAMPLES / "fingerprints-v1-linked.json").read_text())
 
 
