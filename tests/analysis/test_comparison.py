@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import binom
 
 from dicewright import InputError, Interrupted, Progress, analyze, compare
 from dicewright.analysis import causes, orders
@@ -43,12 +44,13 @@ def test_shares_are_the_shapley_values_of_a_known_game(game_file):
     assert_shares_add_up(result)
 
 
-def test_intervals_of_differences_and_shares_cover_95_times_in_100(game_from):
-    """At 95%, fewer than 176 or more than 199 of 200 cover once in 15,000 seeds."""
+@pytest.mark.parametrize("seeds", [50, pytest.param(400, marks=pytest.mark.full)])
+def test_intervals_of_differences_and_shares_cover_95_times_in_100(game_from, seeds):
+    """At 95%, each count is outside its bounds once in 10,000 tries."""
     games = [game_from(DIALS, items=each) for each in ("", "a=2", "b=3", "a=2,b=3")]
     games = [type(games[0])(**game._dw_options) for game in games]
     runner, differences, of_a = Runner(), 0, 0
-    for seed in range(200):
+    for seed in range(seeds):
         plan = Plan.of(games[0], {"games": 600, "seed": seed, "threads": 1})
         runs = [measure(runner, replace(plan, game=game), in_full=False) for game in games]
         whole = difference(runs[0], runs[3]).gain
@@ -57,7 +59,8 @@ def test_intervals_of_differences_and_shares_cover_95_times_in_100(game_from):
         )
         differences += whole.low <= 0.11 <= whole.high
         of_a += share.low <= 0.05 <= share.high
-    assert {differences, of_a} <= set(range(176, 200)), (differences, of_a)
+    least, most = binom.interval(0.9999, seeds, 0.95)
+    assert least <= min(differences, of_a) <= max(differences, of_a) <= most
 
 
 @given(
@@ -122,6 +125,7 @@ def test_a_better_subset_is_found_and_confirmed_on_fresh_dice(game_file):
     assert compare(f"{file}:h=8", f"{file}:h=8,e=-3,f=-5", games=20_000, seed=1).better_mix is None
 
 
+@pytest.mark.full
 def test_the_study_of_liars_dice():
     """The figures are an independent simulator's, to the digits that it reported."""
     result = compare("liars-dice", "liars-dice:house", games=20_000, seed=1)

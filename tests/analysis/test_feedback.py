@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+from scipy.stats import binom
 
 from dicewright import Figure, InterpretedWarning, PlayError, analyze, trace
 from dicewright.analysis import patterns
@@ -28,8 +29,10 @@ def test_a_planted_gain_is_recovered(game_from, pull, said):
     assert (result.verdict, result.rounds.value) == (said, 9)
 
 
-# Bounds on how many of 400 intervals cover the truth. At 95%, a count is outside once in 100,000.
-COVERING = range(360, 397)
+def covering(intervals):
+    """How many of them may cover the truth. At 95%, a count is outside this once in 100,000."""
+    least, most = binom.interval(0.99999, intervals, 0.95)
+    return range(int(least), int(most) + 1)
 
 
 def covers(figure, truth):
@@ -37,10 +40,11 @@ def covers(figure, truth):
 
 
 @pytest.mark.parametrize("pull", [0.05, 0, -0.2])
-def test_intervals_cover_a_planted_gain_95_times_in_100(game_from, pull):
+@pytest.mark.parametrize("seeds", [60, pytest.param(400, marks=pytest.mark.full)])
+def test_intervals_cover_a_planted_gain_95_times_in_100(game_from, pull, seeds):
     plan, runner = Plan.of(game_from(PLANTED, items=f"pull={pull}"), {"games": 1000}), Runner()
     covered = Counter()
-    for seed in range(400):
+    for seed in range(seeds):
         result = measure(runner, replace(plan, seed=seed, threads=1), in_full=False).analysis
         point = max(result.curve[len(result.curve) // 2 + 1 :], key=lambda each: each.seen)
         covered["gain"] += covers(result.gain, pull)
@@ -54,14 +58,14 @@ def test_intervals_cover_a_planted_gain_95_times_in_100(game_from, pull):
             covered["leader_wins"] += covers(result.leader_wins[1], 1 - COMEBACK)
             covered["lead_changes"] += covers(result.lead_changes, LEAD_CHANGES)
     print(pull, dict(covered))
-    assert all(times in COVERING for times in covered.values()), covered
+    assert all(times in covering(seeds) for times in covered.values()), covered
 
 
 def test_intervals_cover_chances_and_lengths_95_times_in_100():
     plan, runner = Plan.of("first-to-six", {"games": 1000, "threads": 1}), Runner()
     results = [measure(runner, replace(plan, seed=n), in_full=False).analysis for n in range(400)]
-    assert sum(covers(each.win[0], 6 / 11) for each in results) in COVERING
-    assert sum(covers(each.turns, 6) for each in results) in COVERING
+    assert sum(covers(each.win[0], 6 / 11) for each in results) in covering(400)
+    assert sum(covers(each.turns, 6) for each in results) in covering(400)
 
 
 SCRIPTED = """

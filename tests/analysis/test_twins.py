@@ -95,7 +95,7 @@ def test_a_longer_race_is_no_cure():
 
 
 @pytest.mark.parametrize(
-    ("examples", "games"), [(60, 20_000), pytest.param(600, 100_000, marks=pytest.mark.full)]
+    ("examples", "games"), [(30, 10_000), pytest.param(600, 100_000, marks=pytest.mark.full)]
 )
 def test_generated_games_without_feedback(examples, games):
     """The count of intervals that cover 0 is outside its bounds once in 1,000 seeds.

@@ -70,9 +70,12 @@ def solved(text):
         assume(False)
 
 
-@settings(max_examples=100)
-@given(expressions)
-def test_odds_agree_with_every_way_of_rolling(text):
+@pytest.mark.parametrize("examples", [25, pytest.param(100, marks=pytest.mark.full)])
+def test_odds_agree_with_every_way_of_rolling(examples):
+    settings(max_examples=examples)(given(expressions)(assert_odds_are_those_of_rolling))()
+
+
+def assert_odds_are_those_of_rolling(text):
     result, found = solved(text), by_rolling(text)
     unexplored = float(1 - sum(found.values()))
     assert 0 <= 1 - math.fsum(result.chances.values()) + 1e-15 <= result.error + 2e-15 < 1e-12

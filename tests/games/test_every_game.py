@@ -14,8 +14,9 @@ VARIANTS = [*GAMES, *(label(each) for name in GAMES for each in presets_of(load_
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_passes_every_check(name):
-    report = check(name, games=300)
+@pytest.mark.parametrize("games", [2, pytest.param(300, marks=pytest.mark.full)])
+def test_passes_every_check(name, games):
+    report = check(name, games=games)
     assert [finding for finding in report.findings if finding.status != "passed"] == []
 
 

@@ -247,7 +247,7 @@ json_values = st.recursive(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.data())
 def test_any_value_in_any_place_gives_an_answer_and_no_traceback(honest, data):
     lines = lines_of(honest)

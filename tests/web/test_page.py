@@ -112,7 +112,7 @@ def finish(pages, which="last", reload_after=None):
     ("game", "preset", "bots", "which"),
     [
         ("liars-dice", "house", ["cautious", "cautious"], "last"),
-        ("lcr", "wild", ["richest", "poorest"], "last"),
+        pytest.param("lcr", "wild", ["richest", "poorest"], "last", marks=pytest.mark.full),
         ("mixed_moves.py:mixed-moves", None, [], "first"),
     ],
 )

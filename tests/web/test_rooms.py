@@ -53,7 +53,8 @@ def broken(game, moves):
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     (folder / "awkward.py").write_text(AWKWARD)
-    with Server(folder, folder / "awkward.py", "--public-url", "https://dice.example") as running:
+    words = folder / "awkward.py", "--public-url", "https://dice.example"
+    with Server(folder, *words, longest_turn=0.5) as running:
         yield running
 
 

@@ -22,15 +22,17 @@ import dicewright.web.limits
 dicewright.web.limits.PATIENCE = {}
 import dicewright.web.reception
 dicewright.web.reception._KEPT_EMPTY = {}
+import dicewright.engine.watchdog
+dicewright.engine.watchdog.PATIENCE_SECONDS = {}
 import dicewright.cli.main
 dicewright.cli.main.main()
 """
 
 
 class Server:
-    def __init__(self, folder, *words, patience=30, kept_empty=120):
+    def __init__(self, folder, *words, patience=30, kept_empty=120, longest_turn=5):
         self.folder, self._words, self.port = folder, words, 0
-        self._program = LAUNCH.format(patience, kept_empty)
+        self._program = LAUNCH.format(patience, kept_empty, longest_turn)
         self._sockets = ExitStack()
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 

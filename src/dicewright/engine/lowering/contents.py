@@ -97,7 +97,7 @@ class Contents:
         self._places: dict[tuple[int, str], tuple[object, Type, int]] = {}
         for number, name, of, at in placement.slots:
             owner = objects[number]
-            if name not in vars(owner) or not fits(type_of([value := vars(owner)[name]]), of):
+            if name not in vars(owner) or not _holds(of, value := vars(owner)[name]):
                 raise MisfitError
             self._places[id(owner), name] = owner, of, at
             self.image.write(at, self.image.encode(value, of))
@@ -138,6 +138,10 @@ class Contents:
             self._read(field, words, at + index * span(field, depth + 1), depth + 1)
             for index in range(self._game._dw_sizes[field.name][depth])
         ]
+
+
+def _holds(of: Type, value: object) -> bool:
+    return (isinstance(of, Scalar) and type(value) is of.cls) or fits(type_of([value]), of)
 
 
 def _items(field: Field, value: Any, at: int, depth: int) -> Iterator[tuple[int, Any]]:
