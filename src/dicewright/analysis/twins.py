@@ -116,9 +116,7 @@ class TwinRecorder(Recorder):
             if number > 0:
                 self._begin_round(number)
             if not is_past:
-                playout.last_place = first_ends
-                goes_on = playout.play(number + 1, True)
-                playout.last_place = NEVER
+                goes_on = playout.play(number + 1, True, first_ends)
                 if not goes_on:
                     now.read(game)
             # The second twin can be stopped at the go that ended the first, but the first has been

@@ -16,7 +16,7 @@ from dicewright.rules.hooks import Preset
 from dicewright.rules.moves import Moves, in_order
 from dicewright.rules.onlooker import Onlooker
 from dicewright.rules.options import admit_all
-from dicewright.rules.primitives import FILTER, RULES
+from dicewright.rules.primitives import FILTER, RULES, as_listed
 from dicewright.rules.schema import MOST_PLAYERS, RESERVED, UNSET, Schema
 from dicewright.rules.strategies import Strategy
 
@@ -149,7 +149,7 @@ class Game(Stateful):
             raise illegal_move(self, offered, picked)
         if self._dw_onlooker is not None:
             self._dw_onlooker.saw_move(self, offered._candidates[place])
-        return offered._candidates[place]
+        return as_listed(picked, offered._candidates[place])
 
     # The course of the game
 

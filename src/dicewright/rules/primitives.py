@@ -31,3 +31,9 @@ def find(items: Sequence[object], wanted: object) -> int:
 def same_class(a: object, b: object) -> bool:
     """Compiled, this is known without looking at the values."""
     return type(a) is type(b)
+
+
+def as_listed(picked: object, listed: T) -> T:
+    """`listed`, which equals `picked`. Compiled code takes `picked` if the two cannot differ at
+    all, and so plays on without waiting for the search of the list."""
+    return listed

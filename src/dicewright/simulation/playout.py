@@ -58,7 +58,6 @@ class Playout(Stateful):
         self.game, self.watcher = game, watcher
         self.max_turns, self.max_uncounted = max_turns, most_uncounted(max_turns)
         self.round_kind = TURN_EACH
-        self.last_place = NEVER  # a round is cut short after this place
         self.latest_go = column("q", game.players)  # once play has turned right: by seat, its round
         self._reset()
 
@@ -77,11 +76,15 @@ class Playout(Stateful):
         # What the next turn does, if it is counted.
         self.next_place, self.will_open, self.will_turn = 0, True, False
 
-    def play(self, until: int, is_watched: bool) -> bool:
-        """Play on to the first turn of round `until`. False if the game stops before that round."""
+    def play(self, until: int, is_watched: bool, last_place: int = NEVER) -> bool:
+        """Play on to the first turn of round `until`. False if the game stops before that round.
+
+        A round is cut short after `last_place`. Testing for NEVER lets LLVM drop what is not used.
+        """
         game, players = self.game, self.game.players
         while not game._dw_over and self.turns < self.max_turns:
-            seat, opens = game._dw_seat, self.will_open | (self.next_place > self.last_place)
+            is_cut_short = (last_place != NEVER) & (self.next_place > last_place)
+            seat, opens = game._dw_seat, self.will_open | is_cut_short
             if is_watched:
                 if opens:
                     self.watcher.before_round(game)
@@ -114,7 +117,7 @@ class Playout(Stateful):
                 self.passes |= _SENT * is_sent | _CIRCLED * (places == players)
                 if self.turns > 0 and self.round_kind != TURN_EACH:
                     self._look_ahead()
-            if self.rounds == until:
+            if (until != NEVER) & (self.rounds == until):
                 return True
         return False
 

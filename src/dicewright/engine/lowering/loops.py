@@ -81,9 +81,8 @@ def count_up(cx: Context, stop: str, body: Callable[[str], object], start: str =
     """Lower a loop over `range(start, stop)`."""
     counter = cx.code.let(start, "v")
     with cx.code.loop(f"{counter} < {stop}"):
-        position = cx.code.pin(whole(counter)).word
-        cx.code.line(f"{counter} = {position} + 1")
-        body(position)
+        cx.code.line(f"after_each_pass({counter})")
+        body(cx.code.pin(whole(counter)).word)
 
 
 def _each_in_range(cx: Context, items: Value, body: Body) -> None:

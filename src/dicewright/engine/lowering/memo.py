@@ -25,7 +25,7 @@ _SPREAD = 61
 
 
 def call(cx: Context, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
-    """Call a cached function. An entry is a used flag, the arguments, then the result."""
+    """Call a cached function. An entry is the arguments, then the result."""
     given = [*arguments, *keywords.values()]
     key = function, tuple(keywords), tuple(value.type for value in given)
     _require_one_kind_of_number(cx, function, given)
@@ -33,11 +33,13 @@ def call(cx: Context, function: Any, arguments: list[Value], keywords: dict[str,
     result = cell.read()
     if any(contains(of, is_unusual) for of in (*key[2], result)):
         return _call_afresh(cx, function, arguments, keywords)
-    words = ["1", *(word for value in given for word in value.words)]
+    words = [word for value in given for word in value.words] or ["0"]
     stride = len(words) + result.width
     start = cx.image.reserve((key, stride), _ENTRIES * stride)
+    # An unused entry holds zeros, which only the first could be asked for. So that one holds a 1.
+    cx.image.write(start, [1])
     mixed = "0"
-    for power, word in reversed(list(enumerate(words[1:]))):
+    for power, word in reversed(list(enumerate(words))):
         mixed = f"wrap_add({mixed}, wrap_multiply({word}, {pow(_SPREAD, power, _ENTRIES)}))"
     entry = cx.code.let(address(start, f"({mixed} & {_ENTRIES - 1})", stride))
 

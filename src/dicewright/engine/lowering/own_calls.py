@@ -22,15 +22,20 @@ from dicewright.engine.lowering.problems import (
 )
 from dicewright.engine.lowering.types import (
     FLOAT,
+    NONE,
     Composite,
     Heap,
+    Scalar,
     Static,
     Type,
     Union,
     inner_types,
     is_a,
+    is_enum,
     is_stored,
+    is_tuple,
     is_whole,
+    members,
 )
 from dicewright.rules import primitives as rules_primitives
 from dicewright.rules.die import Die
@@ -80,6 +85,24 @@ def _find(cx: Context, items: Value, wanted: Value, /) -> Value:
 @handles(rules_primitives.same_class)
 def _same_class(cx: Context, a: Value, b: Value, /) -> Value:
     return truth(a.type.python_class is b.type.python_class)
+
+
+@handles(rules_primitives.as_listed, split=False)
+def _as_listed(cx: Context, picked: Value, listed: Value, /) -> Value:
+    kinds = members(listed.type)
+    # Of these, none is equal to a value of another kind, as 1 is to True.
+    apart = [of for of in kinds if of == NONE or (is_enum(of) and not is_a(of, (int, str)))]
+    if len(kinds) - len(apart) <= 1 and all(map(_is_exact, kinds)):
+        if set(members(picked.type)) <= set(kinds):
+            return cx.convert(picked, listed.type)
+    return listed
+
+
+def _is_exact(of: Type) -> bool:
+    """Whether two equal values of a type have the same words. 0.0 and -0.0 do not."""
+    if is_tuple(of):
+        return all(map(_is_exact, inner_types(of)))
+    return of == NONE or (isinstance(of, Scalar) and of != FLOAT)
 
 
 @handles(rules_primitives.act_as, split=False)

@@ -174,6 +174,17 @@ class _Emitter:
             b.cbranch(self._truth(line.node), inside, statement.otherwise)
             b.position_at_end(inside)
 
+    def _count_passes(self, counter: str) -> None:
+        """Add 1 at the end of each pass of the loop just begun, and at each `continue`.
+
+        With two ways back to its top, LLVM would take it for two loops, and unroll neither.
+        """
+        b, loop = self._b, self._open[-1]
+        top, loop.then = loop.then, b.append_basic_block()
+        with b.goto_block(loop.then):
+            self._assign(counter, b.add(self._value(ast.Name(counter)), WORD(1), flags=["nsw"]))
+            b.branch(top)
+
     def _close(self, depth: int) -> None:
         """End the statements that began this far in, or further."""
         while self._open and self._open[-1].depth >= depth:
@@ -212,6 +223,8 @@ class _Emitter:
                     self._assign(each.id, word)
             case ast.AugAssign(ast.Name(name), operator, value):
                 self._assign(name, self._word(ast.BinOp(ast.Name(name), operator, value)))
+            case ast.Expr(ast.Call(ast.Name("after_each_pass"), [ast.Name(counter)])):
+                self._count_passes(counter)
             case ast.Expr(ast.Call() as call):
                 self._call(call)
             case ast.Continue() | ast.Break():

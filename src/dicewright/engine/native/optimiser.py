@@ -9,6 +9,7 @@ from dicewright.engine import memory
 from dicewright.engine.native.loader import FROM_C, Processor
 
 READ_SETTING = "read_setting"
+_USUAL_LOOP, _LONG_LOOP = 300, 1000  # instructions once unrolled; the first is LLVM's own limit
 
 
 def optimise(
@@ -34,6 +35,8 @@ def optimise(
     # A game's lists are too short for vector loops to pay for their own setting up.
     tuning.loop_vectorization = False
     builder = llvm.create_pass_builder(generator, tuning)
+    # With the options known, a loop over faces or seats is worth unrolling even if it is long.
+    llvm.set_option("", f"-unroll-threshold={_LONG_LOOP if settings else _USUAL_LOOP}")
     (builder.getModulePassManager() if level > 1 else _light_passes()).run(module, builder)
     # Calling a symbol that the loader cannot find would crash the process.
     wanted = {each.name for each in module.functions if each.is_declaration}
