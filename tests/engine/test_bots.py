@@ -100,3 +100,27 @@ def test_one_bot_answers_several_kinds_of_question(game_from):
     )
     result = simulate(game, games=20, seed=1)
     assert (result.win[1].value, result.compiled) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("moves", "picked", "shown"),
+    [
+        ("[0, 1]", "True", "not isinstance(move, bool)"),
+        ("[Bid(1), Call(2)]", "Call(1)", "isinstance(move, Bid)"),
+        ("[Bid(1), None]", "Bid(True)", "not isinstance(move.size, bool)"),
+    ],
+)
+def test_the_rules_get_their_own_move_and_not_a_bots_equal_one(game_from, moves, picked, shown):
+    game = game_from(f"""
+        Bid, Call = (NamedTuple(name, [("size", int)]) for name in ("Bid", "Call"))
+        class Offer(Game):
+            players = 2
+            def turn(self):
+                move = self.choose({moves})
+                self.win(0 if {shown} else 1)
+        @Offer.strategy
+        def alike(game, moves):
+            return {picked}
+    """)
+    result = simulate(game, games=3)
+    assert (result.compiled, result.win[0].value) == (True, 1)

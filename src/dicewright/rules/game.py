@@ -16,7 +16,7 @@ from dicewright.rules.hooks import Preset
 from dicewright.rules.moves import Moves, in_order
 from dicewright.rules.onlooker import Onlooker
 from dicewright.rules.options import admit_all
-from dicewright.rules.primitives import FILTER, RULES, as_listed
+from dicewright.rules.primitives import FILTER, RULES, as_listed, below
 from dicewright.rules.schema import MOST_PLAYERS, RESERVED, UNSET, Schema
 from dicewright.rules.strategies import Strategy
 
@@ -79,7 +79,7 @@ class Game(Stateful):
     @property
     def seat(self) -> int:
         """Whose turn it is, counting from 0."""
-        return self._dw_seat
+        return below(self._dw_seat, self.players)
 
     @property
     def asking(self) -> str:

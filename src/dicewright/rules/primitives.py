@@ -28,6 +28,11 @@ def find(items: Sequence[object], wanted: object) -> int:
         return -1
 
 
+def below(number: int, limit: int) -> int:
+    """A number that is always in range(limit). Compiled code may then leave out its checks."""
+    return number
+
+
 def same_class(a: object, b: object) -> bool:
     """Compiled, this is known without looking at the values."""
     return type(a) is type(b)

@@ -87,6 +87,12 @@ def _same_class(cx: Context, a: Value, b: Value, /) -> Value:
     return truth(a.type.python_class is b.type.python_class)
 
 
+@handles(rules_primitives.below)
+def _below(cx: Context, number: Value, limit: Value, /) -> Value:
+    cx.code.line(f"assume_below({number.word}, {limit.word})")
+    return number
+
+
 @handles(rules_primitives.as_listed, split=False)
 def _as_listed(cx: Context, picked: Value, listed: Value, /) -> Value:
     kinds = members(listed.type)

@@ -163,6 +163,11 @@ def require(w: Writer, m: Any, site: Any, condition: Any) -> None:
 
 
 @instruction
+def assume_below(w: Writer, a: Any, limit: Any) -> None:
+    w.b.assume(w.b.icmp_unsigned("<", a, limit))
+
+
+@instruction
 def likely(w: Writer, condition: Any) -> Any:
     return w.b.zext(w.expect(w.test(condition, "!=", 0), True), WORD)
 
