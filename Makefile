@@ -8,7 +8,9 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 demo: $(VENV)/.installed
 	$(BIN)/dicewright compare liars-dice liars-dice:house --html report.html
 
+# Many tests start a process, which would otherwise read all of the source anew.
 test: $(VENV)/.tools
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
 test-full: $(VENV)/.tools

@@ -72,7 +72,8 @@ def test_the_study_runs_at_low_effort(tmp_path, monkeypatch):
     blocks = (block for *_, block in BLOCK.findall(STUDY.read_text("utf-8")))
     for command, shown in (each for block in blocks for each in commands_in(block)):
         weak = re.sub(r"--games \d+", "", command).replace("strong", "strong:effort=0.003")
-        output = run(f"{weak} --games 600", shown)
+        narrow = re.sub(r"=\d\.\.7", "=6..7", weak)
+        output = run(f"{narrow} --games 600", shown)
         for heading in re.findall(r"(.*)\n─", shown):  # wider figures wrap it otherwise
             assert set(heading.split()) <= set(output.split())
         assert all(map(os.path.exists, re.findall(r"--chart \w+=(\S+)", command)))

@@ -78,6 +78,7 @@ def test_shares_add_up_whatever_is_refused(rules, refused, chance):
         assert total == pytest.approx(worth[everything].value - worth[0].value, abs=1e-9)
 
 
+@pytest.mark.full
 def test_many_rules_are_shared_over_a_sample_of_orders(game_file):
     file = game_file(DIALS)
     wanted = {"a": 0.05, "b": 0.06, "c": -0.04, "e": 0.01, "f": -0.02, "g": 0.03, "h": -0.05}

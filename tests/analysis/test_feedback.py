@@ -61,6 +61,7 @@ def test_intervals_cover_a_planted_gain_95_times_in_100(game_from, pull, seeds):
     assert all(times in covering(seeds) for times in covered.values()), covered
 
 
+@pytest.mark.full
 def test_intervals_cover_chances_and_lengths_95_times_in_100():
     plan, runner = Plan.of("first-to-six", {"games": 1000, "threads": 1}), Runner()
     results = [measure(runner, replace(plan, seed=n), in_full=False).analysis for n in range(400)]

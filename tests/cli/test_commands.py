@@ -49,7 +49,10 @@ def test_json_has_the_promised_keys():
 @pytest.mark.parametrize(
     ("command", "said"),
     [
-        ("compare liars-dice liars-dice:house", "liars-dice:house still snowballs, but less than"),
+        (
+            "compare liars-dice liars-dice:house --no-shares",
+            "liars-dice:house still snowballs, but less than",
+        ),
         ("compare liars-dice lcr", "lcr pulls players back together, unlike liars-dice"),
         ("compare lcr lcr", "no clear difference"),
         ("compare lcr first-to-six", "first-to-six cannot be compared with lcr for feedback"),

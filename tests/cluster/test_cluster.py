@@ -273,6 +273,7 @@ class Midway(Progress):
             self.act()
 
 
+@pytest.mark.full
 def test_a_worker_killed_in_the_middle(race, monkeypatch):
     monkeypatch.setattr(dispatch, "CHUNK_SECONDS", 0.05)
     with Loopback(2) as cluster:

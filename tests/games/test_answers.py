@@ -44,7 +44,9 @@ def test_solved_answers(game, strategy, nobody, turns, wins):
         ("pig", "optimal", "optimal", 0.5305927253, 10),  # Neller and Presser give 53.06%
         ("pig:target=20", None, "optimal", 0.6155585498, 10),
         ("pig", ["best-response", "hold-at"], "best-response", 0.587368, 6),
-        ("pig", ["equilibrium", "hold-at"], "fixed", 0.571498, 6),
+        pytest.param(
+            "pig", ["equilibrium", "hold-at"], "fixed", 0.571498, 6, marks=pytest.mark.full
+        ),
         ("chutes-and-ladders", None, None, 0.507912, 6),
     ],
 )

@@ -78,6 +78,7 @@ def test_strong_is_trained_once_and_is_what_train_makes():
     assert figures(runs[0]) == figures(runs[1]) == figures(simulate(game, strategy=WEAK, seed=1))
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("run", "bots"),
     [
@@ -125,6 +126,7 @@ def test_bots_of_one_name_are_kept_apart():
     assert result.matches[0].win.low > 0.52
 
 
+@pytest.mark.full
 def test_a_fresh_opponent_gives_a_lower_bound_on_exploitability():
     bot = train(Nerve(), effort=0.03, seed=1, against="random", games=2).bot
     result = tournament(Nerve(), strategy=[bot, "random"], exploit=bot, seed=1)
@@ -174,6 +176,7 @@ def test_a_verdict_that_depends_on_the_training_seed_says_so():
     assert "depends on the training seed" in " ".join(words.split())
 
 
+@pytest.mark.full
 def test_a_comparison_gives_the_change_at_each_level(tmp_path):
     result = compare(
         "pig:target=80", "pig:target=90", skill=True, strategy=WEAK, games=2000, seed=1

@@ -31,6 +31,7 @@ class Stopping(Progress):
             raise KeyboardInterrupt
 
 
+@pytest.mark.full
 def test_pig_comes_within_a_point_of_optimal_play():
     bot = train(PIG, effort=0.1, seed=1, games=10).bot
     best = solve(PIG, length=False).win
@@ -38,6 +39,7 @@ def test_pig_comes_within_a_point_of_optimal_play():
         assert solve(PIG, strategy=bots, length=False).win[seat].value > best[seat].value - 0.01
 
 
+@pytest.mark.full
 def test_a_bluffing_game_is_learnt_without_hooks():
     bot = train(Nerve(), effort=0.1, seed=1, games=10).bot
     assert exploitability(Nerve(), "random") > 0.1

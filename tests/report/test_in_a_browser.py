@@ -19,7 +19,11 @@ MEASURE = """charts => charts.map(chart => ({
     ("make", "charts"),
     [
         (lambda: analyze("pig", games=3000, seed=1), 6),
-        (lambda: compare("lcr", "lcr:wild,chips=4", games=3000, seed=1), 9),
+        pytest.param(
+            lambda: compare("lcr", "lcr:wild,chips=4", games=3000, seed=1),
+            9,
+            marks=pytest.mark.full,
+        ),
         (lambda: solve("pig:target=50"), 5),
         (lambda: solve("liars-dice:duel,sides=4"), 3),
         (lambda: tournament("pig", strategy=["random", "hold-at", "hold-at:limit=9"]), 1),

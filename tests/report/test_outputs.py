@@ -79,7 +79,12 @@ def printed(result, width):
     return console.file.getvalue()
 
 
-@pytest.mark.parametrize("name", RESULTS)
+SLOW_TO_DRAW = ("tuning", "mixed games", "strips", "analysis")
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=[pytest.mark.full] * (n in SLOW_TO_DRAW)) for n in RESULTS]
+)
 def test_every_kind_of_result_has_every_output(name, tmp_path):
     result = RESULTS[name]()
     summary, plots = summarise(result), list(gallery.plots(result))

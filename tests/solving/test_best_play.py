@@ -123,6 +123,7 @@ def test_simulating_solved_play_gives_the_solved_figures(game, strategy):
     assert figures(few[0]) == figures(few[1])
 
 
+@pytest.mark.full
 def test_solved_strategies_work_in_every_command():
     game, settings = "pig:target=20", {"strategy": "optimal", "seed": 1, "games": 2_000}
     assert dicewright.check(game, **settings).passed

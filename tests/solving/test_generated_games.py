@@ -9,6 +9,7 @@ import warnings
 from collections import Counter
 from fractions import Fraction
 
+import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
@@ -55,10 +56,11 @@ def assert_simulated(game, strategy, chances, **limit):
         assert abs(figure.value - chance) <= allowed
 
 
-def test_generated_games():
+@pytest.mark.parametrize("examples", [10, pytest.param(40, marks=pytest.mark.full)])
+def test_generated_games(examples):
     seen = Counter()
 
-    @settings(max_examples=FUZZ or 40, derandomize=not FUZZ, phases=[Phase.generate])
+    @settings(max_examples=FUZZ or examples, derandomize=not FUZZ, phases=[Phase.generate])
     @given(mazes.mazes(), st.sampled_from(["equilibrium", "best-response", "hesitant"]))
     def check(maze, name):
         game, others = mazes.as_game(maze), range(1, maze.players)
@@ -92,7 +94,6 @@ def test_generated_games():
         seen.update(["draws"] * bool(result.nobody.high) + ["traps"] * bool(result.unfinished.high))
 
     check()
-    assert seen["solved play simulated"] >= 5
-    assert {"optimal", "equilibrium", "best-response", "fixed", "draws", "traps", 1, 2, 3} <= {
-        *seen
-    }
+    kinds = {"optimal", "equilibrium", "best-response", "fixed", "draws", "traps", 1, 2, 3}
+    assert seen["solved play simulated"] >= examples // 8
+    assert len(kinds & {*seen}) >= min(len(kinds), examples // 2)

@@ -52,6 +52,7 @@ def test_a_field_that_grows_is_named(game_file):
     assert solve(file, max_turns=200).win[0].value == pytest.approx(6 / 11)
 
 
+@pytest.mark.full
 def test_a_large_table_points_to_simulate(monkeypatch):
     monkeypatch.setenv("DICEWRIGHT_MEMORY", "30 MiB")
     with pytest.raises(UnsolvableError, match=r"(?s)31 MB.* is held.*simulate lcr:players=12$"):

@@ -98,6 +98,7 @@ def test_what_a_seat_could_gain_is_what_a_best_response_gets(seed, draws):
     assert reply.win[0].value - both.win[0].value == pytest.approx(gain, abs=1e-9)
 
 
+@pytest.mark.full
 def test_simulated_equilibria_play_the_solved_mixture():
     for bots in ("equilibrium", ["cautious", "optimal"], ["best-response", "equilibrium"]):
         game = "liars-dice:duel,sides=4"

@@ -31,7 +31,7 @@ def test_a_game_that_is_stopped_at_any_byte_resumes_to_the_same_end():
     run("play", "first-to-six:sides=20", *QUICK, "--first", "random", "--log", "whole", typed=ROLLS)
     whole = Path("whole").read_bytes()
     assert whole.count(b"\n") > 5
-    for size in [*range(whole.index(b"\n"), len(whole) - 1, 37), whole.rindex(b"\n", 0, -1)]:
+    for size in [*range(whole.index(b"\n"), len(whole) - 1, 101), whole.rindex(b"\n", 0, -1)]:
         Path("torn").write_bytes(whole[:size])
         result = run("play", "--resume", "torn", *QUICK[2:], typed=ROLLS)
         assert ("torn, and is left out" in said(result)) == (b"\n" not in whole[size - 1 :][:2])

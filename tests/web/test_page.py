@@ -111,7 +111,7 @@ def finish(pages, which="last", reload_after=None):
 @pytest.mark.parametrize(
     ("game", "preset", "bots", "which"),
     [
-        ("liars-dice", "house", ["cautious", "cautious"], "last"),
+        pytest.param("liars-dice", "house", ["cautious"] * 2, "last", marks=pytest.mark.full),
         pytest.param("lcr", "wild", ["richest", "poorest"], "last", marks=pytest.mark.full),
         ("mixed_moves.py:mixed-moves", None, [], "first"),
     ],
@@ -232,6 +232,7 @@ def test_the_picker_offers_exactly_the_legal_bids_and_works_by_keyboard(visit):
         expect(page.get_by_role("dialog").locator(".told-reveal")).to_have_count(2)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(("motion", "animation"), [("reduce", "none"), ("no-preference", "tumble")])
 def test_dice_roll_unless_motion_is_to_be_reduced(visit, motion, animation):
     red, _ = start(*sit_down(visit, "pig", motion=motion))
@@ -278,6 +279,7 @@ def test_a_restart_returns_each_browser_to_its_seat(visit, server):
     expect(blue.locator(".verdict")).to_have_attribute("data-outcome", "fair")
 
 
+@pytest.mark.full
 def test_the_opener_lets_a_bot_play_for_someone_who_has_left(visit):
     red, blue = start(*sit_down(visit, "liars-dice", bots=["cautious", "cautious"]))
     address = blue.url

@@ -56,6 +56,7 @@ def test_kills_in_mid_play_lose_no_acknowledged_move(tmp_path, kills):
             assert verify(tmp_path / "log").complete
 
 
+@pytest.mark.full
 def test_a_restart_while_entropy_is_awaited_keeps_the_pledges(tmp_path):
     with Server(tmp_path) as server:
         red, blue = server.lobby("pig", [None, None])

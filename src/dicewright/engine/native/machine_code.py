@@ -61,7 +61,7 @@ class MachineCode:
 
     def worth(self, seconds_played: float, seconds_to_go: float, *, is_part: bool = False) -> Tier:
         """The tier that pays, after some more play. A part is one of a command's many runs."""
-        _SECONDS_ON_LIGHT_CODE[self._name] += seconds_played
+        _SECONDS_ON_LIGHT_CODE[self._name] += seconds_played * (self.tier == Tier.LIGHT)
         wait = _seconds_to_optimise(self._source)
         if seconds_to_go > wait * (_SPECIALISE_A_PART_AFTER if is_part else SPECIALISE_AFTER):
             return Tier.SPECIALISED
