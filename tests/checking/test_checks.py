@@ -118,7 +118,9 @@ BROKEN = {
 @pytest.mark.parametrize(("name", "methods", "rest", "words"), BROKEN.values(), ids=BROKEN)
 def test_a_broken_game_trips_its_check_and_no_other(game_file, name, methods, rest, words):
     source = f"{HEAD}\n{textwrap.indent(methods, '    ')}\n{rest}\n"
-    report = check(file := game_file(source), games=60, max_turns=500)
+    report = check(
+        file := game_file(source), games=2000 if name == "secrets" else 60, max_turns=500
+    )
     (finding,) = (each for each in report.findings if each.status == "failed")
     assert (report.passed, finding.check) == (False, name)
     assert words in finding.message
