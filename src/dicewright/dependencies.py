@@ -17,8 +17,6 @@ from dicewright.engine.reach import Reach
 from dicewright.fingerprints import Reader, codes_in, hashed
 from dicewright.rules.game import Game
 
-# Names by which Python and its libraries read files.
-_READS = re.compile(r"(\w+_)?(open|read\w*|load\w*|connect|parse|fromfile|genfromtxt|get_data)")
 _LOOKS_UP = frozenset({"getattr", "vars", "__dict__", "attrgetter"})
 
 
@@ -85,7 +83,7 @@ class _DeepReader(Reader):
 
     def _globals(self, function: FunctionType, codes: list[CodeType]) -> list[tuple[str, Any]]:
         used, folder = super()._globals(function, codes), _folder_of(function)
-        if any(_READS.fullmatch(name) for code in codes for name in code.co_names):
+        if any(sources.READS.fullmatch(name) for code in codes for name in code.co_names):
             used = [
                 (n, "" if type(value) is str and value == folder else value) for n, value in used
             ]
@@ -101,7 +99,7 @@ class _DeepReader(Reader):
             yield from map(self.picture, parts)
         if self._words & {"environ", "getenv"}:
             yield from ((n, os.environ[n]) for n in sorted(self._strings & os.environ.keys()))
-        if any(map(_READS.fullmatch, self._words)):
+        if any(map(sources.READS.fullmatch, self._words)):
             with sources.listening("written") as written:
                 read = self._files_read(game)
             results = {*map(os.path.realpath, written)}
@@ -175,4 +173,4 @@ def _folder_of(function: FunctionType) -> str:
 
 def _reads(root: object) -> bool:
     uses = Reach([root]).uses
-    return any(isinstance(each.name, str) and _READS.fullmatch(each.name) for each in uses)
+    return any(isinstance(each.name, str) and sources.READS.fullmatch(each.name) for each in uses)

@@ -7,6 +7,7 @@ import builtins
 import functools
 import io
 import os
+import re
 import sys
 import threading
 import weakref
@@ -21,6 +22,8 @@ from dicewright import frames
 from dicewright.errors import RuleError
 
 LARGEST_DATA = 50_000_000
+# Names by which Python and its libraries read files.
+READS = re.compile(r"(\w+_)?(open|read\w*|load\w*|connect|parse|fromfile|genfromtxt|get_data)")
 # Where a game's functions find their Sources: in the built-in names that they were loaded with.
 BUILTIN_NAME = "__dicewright_sources__"
 

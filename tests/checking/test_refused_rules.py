@@ -202,6 +202,20 @@ def test_a_question_may_not_tell_a_secret(game_file):
         simulate(game_file(hand(ask="f'It is not {3 - self.dice[1][0]}'")))
 
 
+def test_nor_where_only_one_seat_of_many_is_asked(game_file):
+    file = game_file("""
+        class Hint(Game):
+            players = 20
+            hand: list[int] = per_seat(0, secret=True)
+            def setup(self):
+                self.hand[1] = self.roll(6, seen_by=1)
+            def turn(self):
+                self.win(self.choose([0, 1], ask="High" if self.hand[1] > 3 else "Low"))
+    """)
+    with pytest.raises(RuleError, match="This question follows another seat's secret"):
+        simulate(file)
+
+
 def test_a_move_in_a_secret_field_is_hidden_only_from_written_bots(game_file):
     file = game_file("""
         class Pennies(Game):

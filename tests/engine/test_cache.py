@@ -1,12 +1,14 @@
 """The cache spares what an edit left alone, and never serves code for other rules."""
 
 import contextlib
+import linecache
 import math
 import runpy
 import subprocess
 import sys
 import warnings
 from collections import Counter
+from types import ModuleType
 
 import pytest
 from hypothesis import given, settings
@@ -155,13 +157,18 @@ def test_another_process_needs_no_part_of_the_compiler(work):
     assert loaded == ["['lowering.passes', 'native.build']\n", "[]\n"]
 
 
-def test_no_edit_to_anything_that_the_rules_use_is_missed(work, tmp_path):
-    game, helper = tmp_path / "sum.py", tmp_path / "helper.py"
+def test_no_edit_to_anything_that_the_rules_use_is_missed(work, tmp_path, monkeypatch):
+    """As in a notebook, where only the objects can tell: the game has no files of its own."""
+
+    def run(name, text):
+        monkeypatch.setitem(linecache.cache, f"<{name}>", (1, None, text.splitlines(True), name))
+        monkeypatch.setitem(sys.modules, name, module := ModuleType(name))
+        exec(compile(text, f"<{name}>", "exec"), vars(module))
+        return module
 
     def play(old="", new=""):
-        game.write_text(RULES.replace(old, new))
-        helper.write_text(HELPER.replace(old, new))
-        return assert_plays_as_python_does(game)
+        run("helper", HELPER.replace(old, new))
+        return assert_plays_as_python_does(run("sums", RULES.replace(old, new)).Sum)
 
     usual = play()
     assert (play(), work["lower"]) == (usual, 1)
@@ -195,6 +202,46 @@ def test_nor_is_a_change_to_its_objects_in_a_running_program(change, tmp_path, m
     usual = assert_plays_as_python_does(names["Sum"])
     exec(change, names)
     assert assert_plays_as_python_does(names["Sum"]) != usual
+
+
+@pytest.mark.parametrize(
+    ("helper", "test"),
+    [
+        ("__version__ = '{}'", "helper.__version__ == '1'"),
+        (
+            "import abc\nclass Wild(abc.ABC): pass\nWild.register([0, int, str][{}])",
+            "isinstance(self.played, helper.Wild)",
+        ),
+    ],
+)
+def test_nor_is_an_edit_that_shows_only_in_a_helpers_text(file, helper, test):
+    file.write_text("import helper" + SHORT.replace("== 3", f"== (3 if {test} else 7)"))
+    for edition, length in ((1, 3), (2, 7)):
+        file.with_name("helper.py").write_text(helper.format(edition))
+        assert turns(file) == length
+
+
+@pytest.mark.parametrize(
+    ("top", "is_hidden"),
+    [
+        ("", "import helper; hidden = helper.HIDDEN[0]"),
+        ("from helper import HIDDEN", "hidden = HIDDEN[0]"),
+        ("from pathlib import Path", "hidden = '1' in Path('helper.py').read_text()"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::dicewright.InterpretedWarning")
+def test_rules_that_kept_their_secrets_are_looked_at_again(tmp_path, top, is_hidden):
+    (tmp_path / "deal.py").write_text(
+        f"{top}\nfrom dicewright import Game, per_seat\nclass Deal(Game):\n    players = 2\n"
+        "    hand: list[int] = per_seat(0, secret=True)\n"
+        f"    def turn(self):\n        {is_hidden}\n"
+        "        self.hand[self.seat] = self.roll(6, seen_by=self.seat if hidden else None)\n"
+        "        self.win(self.choose([0, 1]))\n"
+    )
+    for hidden, status in ((1, 0), (0, 2)):
+        (tmp_path / "helper.py").write_text(f"import numpy\nHIDDEN = numpy.array([{hidden}])")
+        words = [sys.executable, "-m", "dicewright", "simulate", "deal.py", "--games", "5"]
+        assert subprocess.run(words, cwd=tmp_path, capture_output=True).returncode == status
 
 
 ATOMS = st.none() | st.booleans() | st.integers(0, 2) | st.sampled_from([0.0, -0.0, 1.0, "", "1"])

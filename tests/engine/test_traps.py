@@ -149,3 +149,17 @@ def test_a_cache_that_machine_code_cannot_do_without_is_interpreted(game_from, b
         """)
     with pytest.warns(InterpretedWarning, match=message):
         assert not simulate(game, games=5).compiled
+
+
+@pytest.mark.parametrize(
+    ("top", "test"),
+    [
+        ("import numpy\nA, B = numpy.ones(2, int)", "A == B"),
+        ("from decimal import Decimal\nA, B = Decimal(1), Decimal('1.0')", "A == B"),
+        ("import array as arrays\nA = arrays.array('q', [1, 1])", "A[self.roll(2) - 1] == 1"),
+    ],
+)
+def test_a_librarys_values_are_left_to_python(game_from, top, test):
+    rules = f"class G(Game):\n    players = 2\n    def turn(self):\n        self.win(int({test}))"
+    with pytest.warns(InterpretedWarning):
+        assert simulate(game_from(top, rules), games=3).win[1].value == 1

@@ -67,7 +67,7 @@ class Terminal(Progress):
         self._resting: threading.Event | None = None  # set when the work in hand ends
 
     def compiling(self, label: str) -> None:
-        if self._stage != (description := f"Compiling {label} (once after each edit)", False):
+        if self._stage != (description := f"Compiling {label}", False):
             self._begin(description, None)
         self._start_bar()
 

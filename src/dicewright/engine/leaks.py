@@ -25,7 +25,7 @@ _TRIALS, _TRIALS_A_TURN = 40, 8  # for each line that rolls, and each seat that 
 _TRIALS_IN_DOUBT = 400  # since two other dice seldom have the same total
 _ENOUGH, _SHUFFLES = 6, 4
 _TURNS_OF_A_VARIANT = 150
-_TRIALS_OF_A_QUESTION = 60
+_TRIALS_OF_A_QUESTION = 30
 _NO_SECRETS, _NO_LEAKS = b"no secrets", b"no leaks"
 _OPEN_MOVE = (
     "This game keeps a move in a secret field, but every seat sees every move, so the field hides "
@@ -131,7 +131,7 @@ class _Finder(Probe):
         first = self._outcome()
         if self._question and self._question[1] and self._names and self._earlier:
             self._asked[self._question] += 1
-            if self._asked[self._question] <= _TRIALS_OF_A_QUESTION // self.game.players:
+            if self._asked[self._question] <= _TRIALS_OF_A_QUESTION:
                 self._try_other_secrets(start, first, self._question)
         if lines := [each for each in first.answers if self._trials[each] < self._most(each)]:
             end, has_revealed = Bookmark(self.game), self._has_revealed

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import os
 from pathlib import Path
 
 from dicewright import bot_files
@@ -36,7 +37,7 @@ def take(path: Path) -> TrainedBot | None:
     except InputError:
         return None
     with contextlib.suppress(OSError):
-        path.touch()
+        os.utime(path)
     return bot
 
 

@@ -44,7 +44,7 @@ class OnThreads(Generic[T]):
     """Yields an order's games in order, so that results and errors do not depend on threads."""
 
     def __init__(self, order: Order[T], compiler: Compiler, threads: int) -> None:
-        self._order, self._warn = order, compiler.warn
+        self._order, self._compiler = order, compiler
         self._kernel = Kernel(order.plan, order.meter)
         self._machines: list[Machine] = []
         if not order.plan.interpret:
@@ -105,7 +105,7 @@ class OnThreads(Generic[T]):
                 replayed = players.replay(self._kernel, played)
                 if self.all_compiled:
                     self.all_compiled = False
-                    self._warn(
+                    self._compiler.warn(
                         played.problem, "Games that meet it run interpreted, which is far slower."
                     )
                 yield replayed
@@ -124,7 +124,7 @@ class OnThreads(Generic[T]):
         if (tier := code.worth(seconds, to_go, is_part=self._order.is_part)) > code.tier:
             for future in waiting:  # so that no game is played while the clock is stopped
                 pool.outcome(future)
-            code.improve(tier)
+            code.improve(tier, lambda: self._compiler.progress.compiling(plan.label))
 
     def _submit(self, chunk: Chunk) -> Future[Played]:
         return self._pool.submit(functools.partial(players.run_compiled, self._kernel, chunk=chunk))

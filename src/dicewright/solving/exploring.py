@@ -1,5 +1,6 @@
 """Run the explorers: make room as they need it, and stop them before memory runs out."""
 
+import functools
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -197,7 +198,8 @@ class _Search:
         self._bench.report(f"{store.states:,} states so far")
         if store.states > _SPECIALISE_AFTER_STATES and self._machine:
             with self._bench.compiling():
-                self._machine.code.improve(Tier.SPECIALISED)
+                on_compile = functools.partial(self._bench.report, "compiling faster code")
+                self._machine.code.improve(Tier.SPECIALISED, on_compile)
 
     def _make_room(self, explorer: Explorer) -> None:
         if not self._store.has_room(explorer.turn):

@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 _BEFORE_RETRYING = 0.02  # seconds
+_HUNG_UP = (64, 995)  # ERROR_NETNAME_DELETED and ERROR_OPERATION_ABORTED
 
 if sys.platform == "win32":
 
@@ -36,5 +37,6 @@ def new() -> asyncio.AbstractEventLoop:
 
 
 def _unless_hung_up(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    if not isinstance(context.get("exception"), OSError):
+    error = context.get("exception")
+    if not isinstance(error, ConnectionError) and getattr(error, "winerror", 0) not in _HUNG_UP:
         loop.default_exception_handler(context)

@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import inspect
 
 from dicewright.engine.lowering import attributes, calls, lookup, numbers, sequences, state, strings
 from dicewright.engine.lowering.code import Value, literal, truth, whole
@@ -98,8 +99,8 @@ def _equal(cx: Context, left: Value, right: Value) -> str:
     if isinstance(a, Scalar) and isinstance(b, Scalar):
         comparable = a == b or (is_a(a, str) and is_a(b, str))
         return numbers.compare(cx, "==", whole(left.word), whole(right.word)) if comparable else "0"
-    if isinstance(a, Static) and isinstance(b, Static):
-        return str(int((a.obj == b.obj) is True))
+    if isinstance(a, Static) and isinstance(b, Static) and all(map(_is_only_itself, (a, b))):
+        return str(int(a.obj == b.obj))
     if NONE in (a, b):
         return "0"
     if _compares_by_fields(a, "__eq__") and _compares_by_fields(b, "__eq__"):
@@ -121,6 +122,11 @@ def _equal(cx: Context, left: Value, right: Value) -> str:
             f"comparing {a.python_class.__name__} with {b.python_class.__name__}"
         )
     return "0"
+
+
+def _is_only_itself(of: Static) -> bool:
+    """Whether it has no value by which another object could equal it, as a Decimal has."""
+    return of == NONE or inspect.isroutine(of.obj) or of.python_class.__eq__ is object.__eq__
 
 
 def _compares_by_fields(of: Type, name: str) -> bool:

@@ -28,6 +28,7 @@ from dicewright.engine.lowering.types import (
     Table,
     Type,
     Union,
+    contains,
     is_tuple,
     join,
     members,
@@ -85,6 +86,8 @@ class Image:
 
     def _constant(self, obj: Any) -> Value:
         of = type_of([obj])
+        if contains(of, lambda each: isinstance(each, Buffer)):  # which only the engine may have
+            raise UnsupportedError("an array.array or a memoryview", "Use a list or a tuple.")
         if isinstance(of, Table):
             return self.table(of.cls, obj)
         if isinstance(of, Composite):

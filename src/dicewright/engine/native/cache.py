@@ -51,7 +51,7 @@ def read(name: str) -> bytes | None:
     seal, content = stored[:32], stored[32:]
     is_whole = seal == _seal(name, content)
     with contextlib.suppress(OSError):
-        path.touch() if is_whole and path not in _UNWRITTEN else path.unlink()
+        os.utime(path) if is_whole else path.unlink()
     if not is_whole and os.access(path.parent, os.W_OK):
         _say(f"The cache in {path.parent} was damaged, so the rules are compiled again.")
     return content if is_whole else None

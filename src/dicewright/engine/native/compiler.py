@@ -37,7 +37,7 @@ class Compiler:
     """Lives for one command, since it reads the rules' constants only once."""
 
     def __init__(self, progress: Progress) -> None:
-        self._progress = progress
+        self.progress = progress
         self._lowered: dict[object, Program | Problem] = {}
         self._warned: set[Problem] = set()
 
@@ -45,7 +45,7 @@ class Compiler:
         """A machine for each thread, loaded with `owner.run`. Raises UnsupportedError."""
         label = owner.game._dw_schema.name
         kind = type(owner), type(owner.game), owner.kind()
-        on_compile = functools.partial(self._progress.compiling, label)
+        on_compile = functools.partial(self.progress.compiling, label)
         try:
             lowered = self._lower(owner, kind, on_compile)
             code = MachineCode(lowered, on_compile, least)

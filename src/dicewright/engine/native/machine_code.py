@@ -45,8 +45,7 @@ class MachineCode:
         self, program: Program, on_compile: Callable[[], object], least: Tier = Tier.LIGHT
     ) -> None:
         self._source, self._arguments = program.source, program.arguments
-        self._settings, self._on_compile = program.contents.settings, on_compile
-        self.tier = least
+        self._settings, self.tier = program.contents.settings, least
         self.seconds_compiling = 0.0  # once play has begun
         try:
             from dicewright.engine.native import loader
@@ -55,7 +54,7 @@ class MachineCode:
             self._name = _hashed(_toolchain(), repr(self._processor), self._source)
             cached = [tier for tier in Tier if cache.read(self._key(tier)) is not None]
             self._is_fresh = not cached
-            self._load(max([least, *cached]))
+            self._load(max([least, *cached]), on_compile)
         except (OSError, ImportError) as error:
             raise cannot_load(error) from error
 
@@ -69,12 +68,12 @@ class MachineCode:
         is_enough = _SECONDS_ON_LIGHT_CODE[self._name] + seconds_to_go > enough
         return max(self.tier, Tier.OPTIMISED if is_enough else Tier.LIGHT)
 
-    def improve(self, tier: Tier) -> None:
+    def improve(self, tier: Tier, on_compile: Callable[[], object]) -> None:
         """Move up to a tier. Calls that are under way end on the old code."""
         if tier > self.tier:
             started = time.perf_counter()
             with suppress(Exception):  # the code at hand plays the same games
-                self._load(tier)
+                self._load(tier, on_compile)
             self.tier = tier
             self.seconds_compiling += time.perf_counter() - started
 
@@ -82,16 +81,16 @@ class MachineCode:
         settings = self._settings if tier == Tier.SPECIALISED else {}
         return _hashed(self._name, tier.name, repr(settings))
 
-    def _load(self, tier: Tier) -> None:
+    def _load(self, tier: Tier, on_compile: Callable[[], object]) -> None:
         from dicewright.engine.native import loader
 
-        object_code = cache.fetch(self._key(tier), lambda: self._compile(tier))
+        object_code = cache.fetch(self._key(tier), lambda: self._compile(tier, on_compile))
         self.entry, self.tier = loader.Entry(object_code, self._arguments), tier
 
-    def _compile(self, tier: Tier) -> bytes:
+    def _compile(self, tier: Tier, on_compile: Callable[[], object]) -> bytes:
         from dicewright.engine.native import build, optimiser  # which a cached run does without
 
-        self._on_compile()
+        on_compile()
         source, settings = self._source, self._settings if tier == Tier.SPECIALISED else {}
         level = 3 if tier > Tier.LIGHT else int(source.count("\n") <= _LARGE_PROGRAM)
         bitcode = cache.fetch(self._name, lambda: build.build(source))

@@ -1,7 +1,8 @@
 """A hash of all that the front end could see from some objects, to tell if it need run again.
 
-It errs towards change: line numbers count, as does whatever is reachable but never lowered. A
-fingerprint is the opposite, since it must stay the same while the rules play alike.
+It errs towards change: line numbers count, as does whatever is reachable but never lowered, and
+every file that a game's own has loaded. A fingerprint is the opposite, since it must stay the same
+while the rules play alike.
 """
 
 import array
@@ -25,7 +26,7 @@ from types import (
 from typing import Any
 
 import dicewright
-from dicewright import frames
+from dicewright import frames, importing, sources
 
 _ATOMS = frozenset({int, float, bool, complex, bytes, type(None), type(...), type(NotImplemented)})
 _OF_CODE = (
@@ -35,6 +36,7 @@ _OF_CODE = (
 )
 # Python fills these in as it goes, and no lowered code reads them.
 _BOOKKEEPING = frozenset({"__slotnames__", "__annotations__", "__annotations_cache__", "_abc_impl"})
+_OF_IMPORTING = frozenset({"__builtins__", "__cached__", "__loader__", "__spec__"})
 _IMMUTABLE_TYPE = 1 << 8  # the flag of a class that is written in C
 _MOST_PARTS = 500_000
 
@@ -52,7 +54,7 @@ _RELEASE = sys.version, __debug__, sorted(_stamps(os.path.dirname(dicewright.__f
 
 
 def of(*roots: object) -> "ObjectGraph | None":
-    """None if these objects cannot be looked into, or if that would take too long."""
+    """None if they depend on more than can be looked into, or if that would take too long."""
     try:
         return ObjectGraph(roots)
     except Exception:  # a library's object may do anything
@@ -68,6 +70,7 @@ class ObjectGraph:
         self._tokens: list[object] = [_RELEASE]
         self._words: set[str] = set()  # every name and string, any of which may name an attribute
         self._modules: list[tuple[ModuleType, set[str]]] = []  # with the names that were followed
+        self._importers: dict[importing.Importer | None, None] = {}
         parts, done = list(roots), 0
         while parts:
             for part in parts:
@@ -76,7 +79,11 @@ class ObjectGraph:
                 self._add_all(self._parts(self.objects[done]))
                 done += 1
             parts = list(self._more_of_modules())
-        self.digest = hashlib.sha256(ascii(self._tokens).encode()).hexdigest()
+        digest = hashlib.sha256(ascii(self._tokens).encode())
+        for importer in filter(None, self._importers):
+            for _, content in sorted(importer.sources.files.items()):
+                digest.update(hashlib.sha256(content).digest())
+        self.digest = digest.hexdigest()
 
     def number(self, obj: object) -> int:
         """An object's place in `objects`. Raises KeyError."""
@@ -113,6 +120,7 @@ class ObjectGraph:
         if isinstance(obj, type):
             yield from _of_class(obj)
         elif isinstance(obj, FunctionType):
+            self._importers[importing.behind(obj)] = None
             yield from _of_function(obj)
         elif isinstance(obj, ModuleType):
             yield obj.__name__
@@ -125,10 +133,10 @@ class ObjectGraph:
         """A module may be passed about, so any word that has been met could be one of its names."""
         for module, followed in self._modules:
             if "__getattr__" in vars(module) and frames.is_own_module(module):
-                raise OverflowError  # it has as many attributes as it likes
+                raise LookupError  # it has as many attributes as it likes
             for name in sorted((self._words & vars(module).keys()) - followed):
                 followed.add(name)
-                if not name.startswith("__"):
+                if name not in _OF_IMPORTING:
                     yield module, name, vars(module)[name]
 
 
@@ -159,8 +167,10 @@ def _of_function(function: FunctionType) -> Iterator[object]:
         except ValueError:
             yield ()
     if is_followed(function):
-        yield code
+        yield code, *importing.imported_by(function)
         for name in _names_in(code):
+            if sources.READS.fullmatch(name) or name in ("environ", "getenv"):
+                raise LookupError  # what it will find is in no object
             if name in function.__globals__ or name in vars(builtins):
                 yield name, function.__globals__.get(name, vars(builtins).get(name))
 
