@@ -13,7 +13,7 @@ import warnings
 from collections.abc import Iterator
 from enum import Enum
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from dicewright import frames
 from dicewright.engine.lowering.problems import UnsupportedError
@@ -238,19 +238,28 @@ def operands(codes: list[CodeType], operation: str) -> list[str]:
     return sorted({step.argval for step in steps if step.opname == operation})
 
 
-def _spelt(node: object) -> Iterator[str]:
-    """Like `ast.dump`, but alike from one Python to the next."""
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-        return  # a docstring
-    if isinstance(node, ast.AnnAssign) and node.value:
-        node = ast.Assign([node.target], node.value)
-    if isinstance(node, ast.AST):
-        yield f"{type(node).__name__}("
-        for name, value in ast.iter_fields(node):
-            if name not in _NOT_RULES and value not in (None, []):
-                yield from (f" {name}=", *_spelt(value))
-        yield ")"
-    elif isinstance(node, list):
-        yield from (part for item in node for part in _spelt(item))
-    else:
-        yield f"{node!a},"
+def _spelt(tree: ast.AST) -> Iterator[str]:
+    """Like `ast.dump`, but alike from one Python to the next, and for any depth of `elif`."""
+    waiting: list[object] = [tree]
+    while waiting:
+        match node := waiting.pop():
+            case _Written(text):
+                yield text
+            case ast.Expr(ast.Constant()):  # a docstring
+                pass
+            case ast.AnnAssign(target, _, ast.expr() as value):
+                waiting.append(ast.Assign([target], value))
+            case ast.AST():
+                yield f"{type(node).__name__}("
+                waiting.append(_Written(")"))
+                for name, part in reversed(list(ast.iter_fields(node))):
+                    if name not in _NOT_RULES and part not in (None, []):
+                        waiting += part, _Written(f" {name}=")
+            case list():
+                waiting += reversed(node)
+            case _:
+                yield f"{node!a},"
+
+
+class _Written(NamedTuple):
+    text: str

@@ -15,6 +15,7 @@ from pathlib import Path
 from types import ModuleType
 
 from dicewright import fingerprints, frames, spelling
+from dicewright.engine.lowering.problems import FLATTEN
 from dicewright.engine.outside import Surroundings
 from dicewright.errors import InputError, Location, describe
 from dicewright.importing import Importer
@@ -184,6 +185,8 @@ def _broken(name: str, error: BaseException) -> InputError:
         place, reason = Location(error.filename or name, error.lineno), f"SyntaxError: {error.msg}"
     elif lines := frames.rules_frames(error):
         place, reason = lines[-1], describe(error)
+    elif isinstance(error, RecursionError):
+        return InputError(f"{name} is nested too deeply to be read. {FLATTEN}")
     else:
         return InputError(f"{name} does not load: {describe(error)}")
     line = linecache.getline(place.file, place.line).strip()

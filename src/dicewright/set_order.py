@@ -25,7 +25,7 @@ def _has_text(item: object) -> bool:
 def ordered(module: ast.Module) -> ast.Module:
     """A module whose own statements go through sets `in_order`. Its functions are left alone."""
     _Orderer().visit(module)
-    return ast.fix_missing_locations(module)
+    return module
 
 
 class _Orderer(ast.NodeVisitor):
@@ -43,4 +43,5 @@ class _Orderer(ast.NodeVisitor):
 
 
 def _wrapped(node: ast.expr) -> ast.expr:
-    return ast.copy_location(ast.Call(ast.Name(BUILTIN_NAME, ast.Load()), [node], []), node)
+    name = ast.copy_location(ast.Name(BUILTIN_NAME, ast.Load()), node)
+    return ast.copy_location(ast.Call(name, [node], []), node)

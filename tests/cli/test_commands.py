@@ -172,7 +172,12 @@ def test_a_games_own_text_stays_text_and_out_of_the_json(game_file):
 
 @pytest.mark.parametrize(
     ("command", "unwanted"),
-    [("--help", "numpy"), ("simulate pig", "dicewright.engine.native.build")],
+    [
+        ("--help", "numpy"),
+        ("simulate pig --games 1", "dicewright.engine.native.build"),
+        ("simulate pig --games 1", "dicewright.solving"),
+        ("simulate pig --games 1", "pydantic"),
+    ],
 )
 def test_heavy_imports_wait_until_needed(command, unwanted):
     run("simulate pig --games 1")

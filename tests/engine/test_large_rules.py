@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from dicewright import simulate
+from dicewright import InterpretedWarning, simulate
 from dicewright.engine.lowering import passes
+from dicewright.identity import Identity
 from dicewright.simulation.kernel import Kernel, Meter
 from dicewright.simulation.plan import Plan
 from support import figures
@@ -36,11 +37,12 @@ def methods(count):
     return "".join(map(each.format, range(count))) + TURN.format(count) + "".join(calls)
 
 
-@pytest.mark.parametrize("rules", [chain(400), cases(400)], ids=["elif", "match"])
+@pytest.mark.parametrize("rules", [chain(500), cases(500)], ids=["elif", "match"])
 def test_hundreds_of_branches_compile(game_from, rules):
     game = game_from(HEAD + rules + TAIL)
     compiled = simulate(game, games=20, seed=1)
     assert compiled.compiled
+    assert Identity.of(game).objection(game) is None
     assert figures(compiled) == figures(simulate(game, games=20, seed=1, interpret=True))
 
 
@@ -55,3 +57,8 @@ def test_many_methods_are_not_inlined_into_one_huge_function(game_from):
         return largest
 
     assert largest_function(80) < 1.2 * largest_function(40)
+
+
+def test_a_longer_chain_is_interpreted_and_told_the_repair(game_file):
+    with pytest.warns(InterpretedWarning, match=r"line \d+: nesting this deep .* Each elif"):
+        assert simulate(game_file(HEAD + chain(900) + TAIL), games=2).turns

@@ -55,7 +55,9 @@ QUESTIONS = {
     "a large stack frame": lambda save: played(save(WIDE)),
     "chances": lambda _: solved("lcr"),
     "best play": lambda _: solved("pig:target=20"),
-    "secrets": lambda _: solved("liars-dice:duel,sides=3", tolerance=1e-9),
+    "secrets": lambda _: solved("liars-dice:duel,sides=3", tolerance=1e-9)[
+        :2
+    ],  # of any equilibrium
     "training": lambda _: trained(),
     "odds": lambda _: figures(odds("4d6dl1 + 1d8!"))["mean"],
 }

@@ -73,7 +73,7 @@ Csv = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a row
 Chart = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="FILE", help="Also draw the charts, as .svg or .png. For one: curve=FILE.svg"
+        metavar="FILE", help="Also draw the charts, as .svg or .png. For one: NAME=FILE.svg"
     ),
 ]
 Fractions = Annotated[

@@ -92,13 +92,14 @@ def serve(
     files: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[FILE...]",
+            metavar="FILE",
             help="Your own games, beside the built-in and installed ones.",
             show_default=False,
         ),
     ] = None,
     host: Annotated[
-        str, typer.Option(metavar="H", help="0.0.0.0 lets in everyone on your network.")
+        str,
+        typer.Option(metavar="H", help="0.0.0.0 lets in all on your network; :: adds IPv6."),
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65_535, help="0 picks one.")] = 8000,
     data: Annotated[

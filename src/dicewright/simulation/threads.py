@@ -124,7 +124,7 @@ class OnThreads(Generic[T]):
         if (tier := code.worth(seconds, to_go, is_part=self._order.is_part)) > code.tier:
             for future in waiting:  # so that no game is played while the clock is stopped
                 pool.outcome(future)
-            code.improve(tier, lambda: self._compiler.progress.compiling(plan.label))
+            code.improve(tier, lambda: self._compiler.progress.compiling(plan.game._dw_schema.name))
 
     def _submit(self, chunk: Chunk) -> Future[Played]:
         return self._pool.submit(functools.partial(players.run_compiled, self._kernel, chunk=chunk))

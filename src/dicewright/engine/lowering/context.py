@@ -21,7 +21,7 @@ from dicewright.engine.lowering.code import (
     truth,
 )
 from dicewright.engine.lowering.image import Image
-from dicewright.engine.lowering.problems import RAISES, Problem, UnsupportedError
+from dicewright.engine.lowering.problems import FLATTEN, RAISES, Problem, UnsupportedError
 from dicewright.engine.lowering.source import Source, quote
 from dicewright.engine.lowering.types import (
     BOOL,
@@ -133,6 +133,8 @@ class Context:
             if error.problem.location is None:
                 error.problem = error.problem.at(self.location)
             raise
+        except RecursionError:
+            raise UnsupportedError("nesting this deep", FLATTEN, self.location) from None
         finally:
             vars(self).update(before)
 

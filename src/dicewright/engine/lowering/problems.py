@@ -44,6 +44,7 @@ class UnsupportedError(Exception):
 
 REWRITE = "Rewrite it with numbers, enums, tuples, lists and loops."
 USE_A_FIELD = "Declare a field in the class body, such as total: int = 0, and keep the value there."
+FLATTEN = "Each elif counts as a level: split a chain of many hundreds, or look it up in a table."
 USE_ROLL = "Use self.roll or self.roll_counts, the only chance that a seed reproduces."
 
 RAISES = Problem("this operation on these values", REWRITE)

@@ -69,16 +69,14 @@ def write(name: str, content: bytes) -> None:
 def keep(path: Path, content: bytes, most: int) -> bool:
     """Write a file of the cache, if it can be. Beyond `most` of its kind, drop the least used."""
     try:
-        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        if folder() in path.parents:
+            folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomically(path, content, is_durable=False)
     except OSError as error:
         # Windows refuses to replace a file that another run is reading, having just made it too.
         if not (isinstance(error, PermissionError) and _holds(path, content)):
-            _say(
-                f"The cache in {folder()} cannot be written ({error.strerror}), so each run "
-                "compiles and trains anew. Name another folder in DICEWRIGHT_CACHE."
-            )
+            _say(_unwritable(path, error))
         return False
     with contextlib.suppress(OSError):
         kind = [each for each in os.scandir(path.parent) if each.name.endswith(path.suffix)]
@@ -87,6 +85,16 @@ def keep(path: Path, content: bytes, most: int) -> bool:
             for old in sorted(kind, key=lambda each: each.stat().st_mtime)[: most // 10 - most]:
                 os.unlink(old)
     return True
+
+
+def _unwritable(path: Path, error: OSError) -> str:
+    is_apart = folder() not in path.parents
+    place, name = (path.parent, "COMPILED") if is_apart else (folder(), "CACHE")
+    reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+    return (
+        f"The cache in {place} cannot be written ({reason}), so each run starts anew. "
+        f"Name another folder in DICEWRIGHT_{name}."
+    )
 
 
 def _holds(path: Path, content: bytes) -> bool:
