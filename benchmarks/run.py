@@ -1,31 +1,16 @@
 """Run the benchmarks named, or all, beside their peers. Each line is a median with quartiles."""
 
+import importlib
 import os
 import sys
 import tempfile
 
-import analysis
-import bots
-import cluster
-import long_runs
-import serving
-import solving
-import speed
-import startup
-
-BENCHMARKS = {
-    "speed": speed,
-    "long-runs": long_runs,
-    "analysis": analysis,
-    "solving": solving,
-    "bots": bots,
-    "serving": serving,
-    "cluster": cluster,
-    "startup": startup,
-}
+BENCHMARKS = ("speed", "long_runs", "analysis", "solving", "bots", "serving", "cluster", "startup")
 
 for name in sys.argv[1:] or BENCHMARKS:
+    if name not in BENCHMARKS:
+        sys.exit(f"There is no benchmark {name}. Choose from: {', '.join(BENCHMARKS)}.")
     # An empty cache, so that no code starts out specialised.
     with tempfile.TemporaryDirectory() as os.environ["DICEWRIGHT_CACHE"]:
-        for measured in BENCHMARKS[name].measure():
+        for measured in importlib.import_module(name).measure():
             print(measured, flush=True)

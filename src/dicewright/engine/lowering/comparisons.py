@@ -126,7 +126,8 @@ def _equal(cx: Context, left: Value, right: Value) -> str:
 
 def _is_only_itself(of: Static) -> bool:
     """Whether it has no value by which another object could equal it, as a Decimal has."""
-    return of == NONE or inspect.isroutine(of.obj) or of.python_class.__eq__ is object.__eq__
+    compares: object = of.python_class.__eq__
+    return of == NONE or inspect.isroutine(of.obj) or compares is object.__eq__
 
 
 def _compares_by_fields(of: Type, name: str) -> bool:
