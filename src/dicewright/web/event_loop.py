@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 _BEFORE_RETRYING = 0.02  # seconds
-_HUNG_UP = (64, 995)  # ERROR_NETNAME_DELETED and ERROR_OPERATION_ABORTED
+_HUNG_UP = (59, 64, 995)  # ERROR_UNEXP_NET_ERR, ERROR_NETNAME_DELETED, ERROR_OPERATION_ABORTED
 
 if sys.platform == "win32":
 
